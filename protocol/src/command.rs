@@ -1,6 +1,7 @@
 //! Commands and registers. A command is a [`Header`] word and the words that it announces.
 //! Commands run one at a time, in order, and each lies within one packet.
 
+use crate::layout::Packed;
 use crate::prelude::*;
 
 /// The most words that follow a header, or that one command reads.
@@ -172,5 +173,13 @@ record! {
         address: U<23>,
         /// Its length in words.
         words: U<7>,
+    }
+}
+
+impl Frame {
+    /// The words in a row of the colour buffer that is stored or shown.
+    pub fn row_words(self) -> u32 {
+        let width = self.last_x.word() + 1;
+        if self.packed { 3 * width.div_ceil(4) } else { width }
     }
 }

@@ -6,7 +6,7 @@
 //! announces, with no alignment; a zero byte between orders is passed over. A `Reply` ends with one
 //! to four zero bytes, which fill its last word.
 //!
-//! A frame has two phases. First the tile and the cache hold one of the engine's programs after
+//! A frame has two halves. First the tile and the cache hold one of the engine's programs after
 //! another, and the host sends jobs. Then they hold pixels and pages, and it sends each tile's parts.
 
 use crate::port::{Bounds, Value};
@@ -29,8 +29,10 @@ pub const SLOTS: usize = 64;
 pub const FIRST_SLOT: usize = 8;
 /// Where the cache has four words for each turn, named by `TurnWord`.
 pub const TURN_TABLE: usize = 64;
-/// Where the cache has the 32 misses that were reported last, so that few are reported twice.
+/// Where the cache has the misses that were reported last, so that few are reported twice.
 pub const MISS_TABLE: usize = 96;
+/// The words of that table.
+pub const REMEMBERED_MISSES: usize = 32;
 /// The level whose pages hold a palette, as 64 rows of four long texels.
 pub const PALETTE_LEVEL: usize = 15;
 /// The address in `Steps` of the stipple pattern: two words for each row.

@@ -29,6 +29,8 @@ pub mod inbox {
     pub const SOURCE: usize = 24;
     /// In a set-up job: the `StateBlock`, with the `Shape` above it.
     pub const STATE: usize = 96;
+    /// The bit of that word at which the `Shape` starts.
+    pub const SHAPE_PLACE: u32 = 30;
     /// The `Bounds`.
     pub const BOUNDS: usize = 97;
     /// The column of the first pixel of the bounds, in the target.

@@ -12,9 +12,6 @@ pub type Value = U<36>;
 /// The fraction bits of a texture coordinate.
 pub const UV_FRACTION: u32 = 18;
 
-/// The fraction bits of the barycentric weights that the interpolator divides out.
-pub const WEIGHT_FRACTION: u32 = 24;
-
 codes! {
     /// Where a word from the engine goes.
     pub enum Port {

@@ -14,6 +14,7 @@ const ORDER_BYTES: usize = 4;
 /// The most words of any store.
 const STORE_WORDS: usize = 1024;
 
+/// A board with the compact profile.
 pub struct Board<T> {
     pub link: Link<T>,
     /// The counts so far.
@@ -185,26 +186,5 @@ impl<T: Transport> Board<T> {
             Order { verb, store, last_byte, address: at.start.into(), last_word }.word().to_le_bytes().to_vec();
         bytes.extend(words.iter().flat_map(|word| word.to_le_bytes().into_iter().take(width)));
         self.link.order(&bytes)
-    }
-
-    /// Does some pieces of work, in rounds until each has its replies. `ask` sends a piece's orders.
-    pub fn gather(
-        &mut self,
-        count: usize,
-        mut ask: impl FnMut(&mut Self, usize) -> Result<Vec<Ticket>>,
-    ) -> Result<Vec<Vec<Vec<u8>>>> {
-        let (mut replies, mut left) = (vec![Vec::new(); count], Vec::from_iter(0..count));
-        while !left.is_empty() {
-            let asked = left.drain(..).map(|piece| Ok((piece, ask(self, piece)?))).collect::<Result<Vec<_>>>()?;
-            self.settle()?;
-            for (piece, tickets) in &asked {
-                match tickets.iter().map(|&ticket| self.link.reply(ticket)).collect() {
-                    Some(all) => replies[*piece] = all,
-                    None => left.push(*piece),
-                }
-            }
-            self.link.end_round(asked.len(), left.len())?;
-        }
-        Ok(replies)
     }
 }

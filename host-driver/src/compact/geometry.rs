@@ -1,64 +1,20 @@
-//! The engine's jobs, a program at a time: the host's part of what the wide profile's assembler
-//! and binner do. It follows indices, and files away what the engine sends.
+//! Vertices and primitives: the host's part of what the wide profile's assembler and binner do. It
+//! follows indices, makes a job of each vertex and primitive, and files away what the engine sends.
 
 use std::iter::zip;
 
 use hal6_api::{Primitive, Result};
-use hal6_microcode::Overlay;
-use hal6_protocol::compact::{Sent, Store, Verb};
 use hal6_protocol::engine::{Program, inbox};
 use hal6_protocol::layout::Packed;
-use hal6_protocol::port::{BoxEnd, Port, Reference, Transformed, Value};
+use hal6_protocol::port::{BoxEnd, Port, Reference, Transformed};
 use hal6_protocol::state::Corner;
 
-use super::board::{Board, nonsense, unpack};
+use super::board::{Board, nonsense};
+use super::engine::{self, Job};
 use crate::Transport;
 use crate::convert::{Batch, PreparedDraw};
 
-/// A tally follows this many jobs, well before the board's count of clocks can wrap.
-const JOBS_IN_A_TALLY: usize = 1024;
-
-/// What the engine is given for one run.
-pub struct Job<'a> {
-    pub constants: &'a [(usize, i64)],
-    /// Words, each with its place.
-    pub inbox: Vec<(usize, u32)>,
-}
-
-/// Runs a program for each of `count` jobs, and gives what each sent, its `End` included.
-pub fn run<'a>(
-    board: &mut Board<impl Transport>,
-    program: Program,
-    count: usize,
-    job: impl Fn(usize) -> Job<'a>,
-) -> Result<Vec<Vec<(Port, Value)>>> {
-    if count == 0 {
-        return Ok(Vec::new());
-    }
-    let overlay = Overlay::new(program);
-    [Store::Tile, Store::Cache, Store::Data].into_iter().for_each(|store| board.forget(store));
-    board.write_from(Store::Tile, 0, overlay.code().map(|instruction| instruction.pack() as i64))?;
-    board.write_from(Store::Cache, 0, overlay.code().map(|instruction| (instruction.pack() >> 32) as i64))?;
-    board.write(Store::Data, overlay.literals())?;
-
-    let replies = board.gather(count, |board, number| {
-        let Job { constants, inbox } = job(number);
-        let constants = constants.iter().filter_map(|&(index, value)| Some((overlay.constant(index)?, value)));
-        let inbox = inbox.into_iter().map(|(place, word)| (overlay.inbox(place), (word as i32).into()));
-        board.write(Store::Data, constants.chain(inbox))?;
-        if (number + 1) % JOBS_IN_A_TALLY == 0 {
-            board.tally(false)?;
-        }
-        Ok(vec![board.start(Verb::Ask, Store::Job, 0)?])
-    })?;
-    let word = |Sent { value, port }| (Port::unpack(port.pack()), value);
-    Ok((replies.iter().flatten())
-        .map(|bytes| bytes.chunks_exact(Sent::WIDTH / 8).map(unpack).map(word).collect())
-        .collect())
-}
-
 /// The vertices of some batches, once they are transformed.
-#[derive(Default)]
 pub struct Vertices {
     pub records: Vec<u32>,
     /// For each vertex of each batch: where its record is, and whether it needs clipping.
@@ -71,11 +27,12 @@ fn source(batch: &Batch, vertex: usize) -> &[u32] {
     &batch.source.words()[(batch.used.start + vertex) * words..][..words]
 }
 
+/// Has the board transform and light each vertex that the batches use.
 pub fn transform(board: &mut Board<impl Transport>, batches: &[&Batch]) -> Result<Vertices> {
     let all: Vec<(usize, usize)> = (0..batches.len())
         .flat_map(|batch| (0..batches[batch].used.len()).map(move |vertex| (batch, vertex)))
         .collect();
-    let results = run(board, Program::Vertex, all.len(), |number| {
+    let results = engine::run(board, Program::Vertex, all.len(), |number| {
         let (batch, vertex) = (batches[all[number].0], all[number].1);
         Job { constants: &batch.constants.0, inbox: source(batch, vertex).iter().copied().enumerate().collect() }
     })?;
@@ -141,7 +98,7 @@ pub fn bin(board: &mut Board<impl Transport>, draws: &[PreparedDraw]) -> Result<
 
     let mut results = vec![Vec::new(); primitives.len()];
     for (program, numbers) in [(Program::Triangle, plain), (Program::Clip, clipped)] {
-        let sent = run(board, program, numbers.len(), |job| {
+        let sent = engine::run(board, program, numbers.len(), |job| {
             let (draw, corners) = primitives[numbers[job]];
             let (batch, mut words) = (&draws[draw].batch, Vec::new());
             for (corner, vertex) in corners.into_iter().enumerate() {

@@ -1,14 +1,16 @@
 //! The host as the compact profile's memory. It keeps what the board makes (records, boxes, planes
 //! and pixels) and sends each back when the board needs it. It computes none of them.
 //!
-//! Work goes in *rounds*: all of a phase is sent without waiting, and whatever lost its reply on
-//! the link is sent again in the next round. So a frame takes a few round trips, however large it is.
+//! [`geometry`], [`setup`] and [`tiles`] are the phases of a frame, and each is sent in [`rounds`].
 
+mod area;
 mod board;
 mod cache;
+mod engine;
 mod geometry;
 mod pages;
 mod recipe;
+mod rounds;
 mod setup;
 mod state;
 mod tiles;
@@ -18,14 +20,20 @@ use hal6_api::{Result, Target};
 use crate::Transport;
 use crate::convert::{Batch, PreparedDraw};
 pub use board::Board;
-pub use tiles::Buffers;
+pub use tiles::{Arrived, Buffers};
 
 impl<T: Transport> Board<T> {
     /// Draws on the buffers. After an error they hold nothing of use.
-    pub fn render(&mut self, target: Target, draws: &[PreparedDraw], buffers: &mut Buffers) -> Result<()> {
+    pub fn render(
+        &mut self,
+        target: Target,
+        draws: &[PreparedDraw],
+        buffers: &mut Buffers,
+        arrived: Arrived,
+    ) -> Result<()> {
         let binned = geometry::bin(self, draws)?;
         let primitives = setup::set_up(self, target, draws, &binned)?;
-        tiles::draw(self, target, draws, &primitives, buffers)
+        tiles::draw(self, target, draws, &primitives, buffers, arrived)
     }
 
     /// Transforms a batch, and gives its records.

@@ -1,18 +1,18 @@
 //! Set-up: a job for each shape in each bin that its box touches, whose words are kept for the tiles.
 
 use std::iter::zip;
-use std::ops::RangeInclusive;
 
 use hal6_api::{Result, Target};
 use hal6_protocol::compact::{Attribute, Group, Member, Store};
 use hal6_protocol::engine::{Program, inbox};
 use hal6_protocol::layout::Packed;
 use hal6_protocol::memory::{TILE_SIZE, Word};
-use hal6_protocol::port::Bounds;
 use hal6_protocol::state::{GlobalWord, SetupState, TextureSetup};
 
+use super::area::Area;
 use super::board::{Board, nonsense};
-use super::geometry::{self, Binned, Job};
+use super::engine::{self, Job};
+use super::geometry::Binned;
 use super::recipe::CORNER_COLORS;
 use crate::Transport;
 use crate::convert::{PixelState, PreparedDraw};
@@ -20,34 +20,6 @@ use crate::convert::{PixelState, PreparedDraw};
 /// Set-up sends depth before the weights, and the edge-walker wants it last.
 const PLANE_ORDER: [usize; 7] = [0, 1, 2, 4, 5, 6, 3];
 const PLANE_WORDS: usize = 3 * PLANE_ORDER.len();
-/// Where the shape goes in the job's first word.
-const SHAPE_PLACE: u32 = 30;
-
-/// Pixels of the target: the first and last column, and the first and last row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Area(pub [[usize; 2]; 2]);
-
-impl Area {
-    pub fn size(self) -> [usize; 2] {
-        self.0.map(|[first, last]| last + 1 - first)
-    }
-
-    /// Its pieces in a grid of cells of this size, row by row.
-    pub fn cut(self, cell: [usize; 2]) -> impl Iterator<Item = Self> {
-        let cells =
-            move |axis: usize| -> RangeInclusive<usize> { self.0[axis][0] / cell[axis]..=self.0[axis][1] / cell[axis] };
-        let piece = move |axis: usize, n: usize| {
-            [self.0[axis][0].max(n * cell[axis]), self.0[axis][1].min((n + 1) * cell[axis] - 1)]
-        };
-        cells(1).flat_map(move |row| cells(0).map(move |column| Self([piece(0, column), piece(1, row)])))
-    }
-
-    /// The same pixels, counted within their bin.
-    pub fn bounds(self) -> Bounds {
-        let [[min_x, max_x], [min_y, max_y]] = self.0.map(|ends| ends.map(|end| (end % TILE_SIZE as usize).into()));
-        Bounds { min_x, min_y, max_x, max_y }
-    }
-}
 
 /// A shape within one bin, as set-up left it.
 pub struct Primitive {
@@ -127,14 +99,14 @@ pub fn set_up(
         let whole = Area([[first.x.index(), last.x.index()], [first.y.index(), last.y.index()]]);
         pieces.extend(whole.cut([TILE_SIZE as usize; 2]).map(|area| (entry, area)));
     }
-    let results = geometry::run(board, Program::Setup, pieces.len(), |number| {
+    let results = engine::run(board, Program::Setup, pieces.len(), |number| {
         let (entry, area) = pieces[number];
         let draw = &draws[entry.draw];
         let mut words = vec![
-            (inbox::STATE, (entry.last.shape as u32) << SHAPE_PLACE),
+            (inbox::STATE, (entry.last.shape as u32) << inbox::SHAPE_PLACE),
             (inbox::BOUNDS, area.bounds().word()),
-            (inbox::PIXEL_X, area.0[0][0] as u32),
-            (inbox::PIXEL_Y, area.0[1][0] as u32),
+            (inbox::PIXEL_X, area.first().0 as u32),
+            (inbox::PIXEL_Y, area.first().1 as u32),
         ];
         let state = GlobalWord::ALL[..GlobalWord::Pixel as usize].iter();
         words.extend(zip(inbox::STATE_WORDS.., state.map(|&word| draw.pixel_state.global::<Word>(word).word())));

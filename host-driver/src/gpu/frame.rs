@@ -13,7 +13,7 @@ use hal6_protocol::layout::Packed;
 use super::board::{Board, Setback};
 use super::profile::Profile;
 use crate::Transport;
-use crate::compact::{self, Buffers};
+use crate::compact::{self, Arrived, Buffers};
 use crate::convert::{PreparedDraw, depth_code};
 use crate::heap::Block;
 
@@ -147,43 +147,43 @@ impl Frame {
         let fresh = !self.presented && self.rendered.is_none() && matches!(self.color, Contents::Everywhere(_));
         if fresh && let Profile::Wide(board) = board {
             let packed = command::Frame { packed: true, ..self.extent() };
-            let words = 3 * self.target.width.div_ceil(4) * self.target.height;
+            let words = packed.row_words() * self.target.height;
             self.presented = true;
             if let Some(contents) = self.in_one_pass(board, packed, words as usize)? {
                 return Ok((contents, packed));
             }
         }
-        Ok((self.color(board)?, self.extent()))
+        Ok((self.color(board, &mut |_, _| {})?, self.extent()))
     }
 
-    /// Finishes drawing, and gives the colour buffer.
-    pub fn color(&mut self, board: &mut Profile<impl Transport>) -> Result<Contents> {
+    /// Finishes drawing, and gives the colour buffer. The compact profile's tiles are shown to `arrived` meanwhile.
+    pub fn color(&mut self, board: &mut Profile<impl Transport>, arrived: Arrived) -> Result<Contents> {
         match &self.rendered {
             Some((contents, draws)) if *draws == self.draws.len() => return Ok(contents.clone()),
             // A program that draws on after a picture may do so many times.
             Some(_) => {}
             None => {
-                if let Some(contents) = self.color_alone(board)? {
+                if let Some(contents) = self.color_alone(board, arrived)? {
                     return Ok(self.rendered.insert((contents, self.draws.len())).0.clone());
                 }
             }
         }
-        self.commit(board)?;
+        self.commit(board, arrived)?;
         Ok(self.color.clone())
     }
 
     /// Finishes drawing, and gives the depth and stencil buffer.
     pub fn depth(&mut self, board: &mut Profile<impl Transport>) -> Result<Contents> {
         if !self.draws.is_empty() || matches!(self.depth, Contents::Everywhere(_)) {
-            self.commit(board)?;
+            self.commit(board, &mut |_, _| {})?;
         }
         Ok(self.depth.clone())
     }
 
     /// The colours after all the draws, if one pass can draw them.
-    fn color_alone(&self, board: &mut Profile<impl Transport>) -> Result<Option<Contents>> {
+    fn color_alone(&self, board: &mut Profile<impl Transport>, arrived: Arrived) -> Result<Option<Contents>> {
         match board {
-            Profile::Compact(board, _) => Ok(Some(Contents::Kept(self.replay(board, false)?.color.into()))),
+            Profile::Compact(board, _) => Ok(Some(Contents::Kept(self.replay(board, false, arrived)?.color.into()))),
             Profile::Wide(board) => self.in_one_pass(board, self.extent(), self.words()),
         }
     }
@@ -207,12 +207,12 @@ impl Frame {
     }
 
     /// Draws into both buffers for good.
-    fn commit(&mut self, board: &mut Profile<impl Transport>) -> Result<()> {
+    fn commit(&mut self, board: &mut Profile<impl Transport>, arrived: Arrived) -> Result<()> {
         self.rendered = None;
         match board {
             Profile::Wide(board) => self.commit_in_passes(board)?,
             Profile::Compact(board, _) => {
-                let Buffers { color, depth, .. } = self.replay(board, true)?;
+                let Buffers { color, depth, .. } = self.replay(board, true, arrived)?;
                 (self.color, self.depth) = (Contents::Kept(color.into()), Contents::Kept(depth.into()));
                 self.draws.clear();
             }
@@ -222,10 +222,15 @@ impl Frame {
     }
 
     /// Has the compact profile draw on copies of the buffers.
-    fn replay(&self, board: &mut compact::Board<impl Transport>, keep_depth: bool) -> Result<Buffers> {
+    fn replay(
+        &self,
+        board: &mut compact::Board<impl Transport>,
+        keep_depth: bool,
+        arrived: Arrived,
+    ) -> Result<Buffers> {
         let [color, depth] = [&self.color, &self.depth].map(|contents| contents.on_host(self.words()));
         let mut buffers = Buffers { color, depth, keep_depth };
-        board.render(self.target, &self.draws, &mut buffers)?;
+        board.render(self.target, &self.draws, &mut buffers, arrived)?;
         Ok(buffers)
     }
 

@@ -15,6 +15,7 @@ use hal6_api::{
 use hal6_protocol::command::{Register, Task};
 use hal6_protocol::layout::Packed;
 
+use crate::compact::Arrived;
 use crate::convert::{BoardTexture, PreparedDraw, Processing, SourceVertices};
 use crate::heap::Block;
 use crate::link::Link;
@@ -71,14 +72,13 @@ impl<T: Transport> Gpu<T> {
 
     /// Like [`Device::read_color`], but calls `arrived` with the picture so far as each part comes.
     pub fn read_color_with(&mut self, mut arrived: impl FnMut(&Surface<Color>)) -> Result<Surface<Color>> {
-        let (_, frame) = current(&mut self.target)?;
-        let contents = frame.color(&mut self.board)?;
-        self.read(&contents, Color, &mut arrived)
+        self.read(Frame::color, Color, &mut arrived)
     }
 
+    /// Reads the buffer that `finish` gives.
     fn read<P: Clone>(
         &mut self,
-        contents: &Contents,
+        finish: fn(&mut Frame, &mut Profile<T>, Arrived) -> Result<Contents>,
         pixel: fn(u32) -> P,
         arrived: &mut dyn FnMut(&Surface<P>),
     ) -> Result<Surface<P>> {
@@ -90,9 +90,9 @@ impl<T: Transport> Gpu<T> {
             }
             arrived(&surface);
         };
-        match contents {
+        match finish(frame, &mut self.board, &mut take)? {
             Contents::At(block) => self.board.link_mut().read_memory_with(block.address, frame.words(), take)?,
-            _ => take(0, &contents.on_host(frame.words())),
+            contents => take(0, &contents.on_host(frame.words())),
         }
         Ok(surface)
     }
@@ -172,8 +172,7 @@ impl<T: Transport> Device for Gpu<T> {
     }
 
     fn read_depth(&mut self) -> Result<Surface<DepthStencil>> {
-        let contents = current(&mut self.target)?.1.depth(&mut self.board)?;
-        self.read(&contents, frame::depth_stencil, &mut |_| {})
+        self.read(|frame, board, _| frame.depth(board), frame::depth_stencil, &mut |_| {})
     }
 
     fn present(&mut self) -> Result<()> {

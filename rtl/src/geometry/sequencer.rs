@@ -149,7 +149,7 @@ codes! {
     }
 }
 
-const _: () = assert!(inbox::STATE + Part::StateWords as usize == inbox::STATE_WORDS);
+const _: () = assert!(inbox::STATE + Part::StateWords as usize == inbox::STATE_WORDS && inbox::SHAPE_PLACE == 30);
 
 /// The jobs of `Render`. A piece each clock, and four more clocks for each job.
 #[derive(LogicBlock, Default)]

@@ -2,6 +2,7 @@
 
 mod link;
 mod pages;
+mod progress;
 
 use hal6_api::{Color, DepthStencil, Device, Surface};
 use hal6_bsp::Board;

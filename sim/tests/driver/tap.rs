@@ -45,8 +45,7 @@ impl Tap {
     fn run(&mut self, task: Task) {
         let get = |register: Register| self.registers[register as usize];
         let frame = Frame::unpack(get(Register::Frame).into());
-        let width = frame.last_x.word() + 1;
-        let stride = if frame.packed { 3 * width.div_ceil(4) } else { width };
+        let stride = frame.row_words();
         let buffer = |register| get(register)..get(register) + stride * (frame.last_y.word() + 1);
         match task {
             Task::Begin => self.check_write("the arena", get(Register::ArenaStart)..get(Register::ArenaEnd)),

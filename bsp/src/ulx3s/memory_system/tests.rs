@@ -65,12 +65,13 @@ impl Rig {
 
     /// Fills a buffer at random and flips to it. Gives what the screen should then show.
     fn show(&mut self, address: u32, width: u32, height: u32) -> Vec<u32> {
-        let (packed, stride) = (self.packed, if self.packed { 3 * width.div_ceil(4) } else { width });
+        let packed = self.packed;
+        let frame = Frame { last_x: (width - 1).into(), last_y: (height - 1).into(), packed, ..Frame::default() };
+        let stride = frame.row_words();
         (0..stride * height).step_by(32).for_each(|word| self.core.push((address + word).into(), 32, true));
         while !self.core.done() {
             self.tick();
         }
-        let frame = Frame { last_x: (width - 1).into(), last_y: (height - 1).into(), packed, ..Frame::default() };
         self.write(Register::Frame, frame.word());
         self.write(Register::Screen, address);
         self.system.flip.next = true;

@@ -3,7 +3,7 @@
 use hal6_protocol::memory::TILE_SIZE;
 use hal6_protocol::state::{GlobalWord, SetupState};
 
-use super::{SHAPE_PLACE, state};
+use super::state;
 use crate::programs::bin::{by_major_axis, nearest};
 use crate::programs::prelude::*;
 
@@ -112,7 +112,7 @@ impl Edges {
 
     /// Starts the primitive, and sends its first two edges.
     pub fn open(self, p: &mut Builder) {
-        p.set(Port::State, and(given(inbox::STATE), (1 << SHAPE_PLACE) - 1));
+        p.set(Port::State, and(given(inbox::STATE), (1 << inbox::SHAPE_PLACE) - 1));
         p.set(Port::Bounds, given(inbox::BOUNDS));
         (0..2).for_each(|n| self.send(p, n));
     }

@@ -17,9 +17,6 @@ use super::prelude::*;
 use super::transform::unpack_place;
 use edges::Edges;
 
-/// Where the `Shape` starts in the job's first word.
-const SHAPE_PLACE: u32 = 30;
-
 /// One of the first words of the state block.
 fn state(word: GlobalWord) -> Value {
     given(inbox::STATE_WORDS + word as usize)
@@ -42,7 +39,7 @@ pub fn program(p: &mut Builder) {
 
         p.block(|p, planes_sent| {
             p.either(
-                !any(given(inbox::STATE), 3 << SHAPE_PLACE),
+                !any(given(inbox::STATE), 3 << inbox::SHAPE_PLACE),
                 |p| {
                     edges.of_triangle(p, corners);
                     p.block(|p, general| {
@@ -61,7 +58,7 @@ pub fn program(p: &mut Builder) {
                 },
                 |p| {
                     p.either(
-                        any(given(inbox::STATE), (Shape::Point as i64) << SHAPE_PLACE),
+                        any(given(inbox::STATE), (Shape::Point as i64) << inbox::SHAPE_PLACE),
                         |p| edges.of_point(p),
                         |p| edges.of_line(p, [corners[0], corners[1]]),
                     );

@@ -71,15 +71,13 @@ impl Rig {
     fn frame(&mut self, (width, height): (usize, usize), flags: [bool; 3], sources: [u32; 2]) -> u64 {
         let [load_color, load_depth, store_depth] = flags;
         let (last_x, last_y) = ((width - 1).into(), (height - 1).into());
+        let frame = Frame { last_x, last_y, load_color, load_depth, store_depth, packed: self.packed };
         for (register, value) in [
             (Register::ColorSource, sources[0]),
             (Register::DepthSource, sources[1]),
             (Register::ColorBuffer, TARGETS[0]),
             (Register::DepthBuffer, TARGETS[1]),
-            (
-                Register::Frame,
-                Frame { last_x, last_y, load_color, load_depth, store_depth, packed: self.packed }.word(),
-            ),
+            (Register::Frame, frame.word()),
         ] {
             self.bench.register.next = RegisterWrite { valid: true, register, value: value.into() };
             self.tick();
@@ -125,7 +123,7 @@ impl Rig {
             self.tick();
         }
         if self.packed {
-            let stride = 3 * width.div_ceil(4);
+            let stride = frame.row_words() as usize;
             let buffer = TARGETS[0] as usize..TARGETS[0] as usize + stride * height;
             for (words, row) in self.memory.words[buffer.clone()].chunks(stride).zip(packed) {
                 let groups = words.as_chunks().0.iter().flat_map(|&[a, b, c]| {

@@ -4,25 +4,25 @@
 //! each part is drawn for nothing, and the sampler names the pages that it misses. A part that needs
 //! more than the cache holds is cut up and surveyed again. A tile counts only if it had no miss.
 
+mod picture;
+mod survey;
+
 use std::collections::{BTreeMap, HashMap};
-use std::iter::zip;
 
-use hal6_api::{Error, Result, Target, TargetFormat};
-use hal6_protocol::compact::{self as wire, MISS_TABLE, Miss, Store, TILE_DEPTH, TILE_HEIGHT, TILE_WIDTH, Verb};
+use hal6_api::{Error, Result, Target};
+use hal6_protocol::compact::{self as wire, MISS_TABLE, Miss, REMEMBERED_MISSES, Store, TILE_HEIGHT, TILE_WIDTH, Verb};
 use hal6_protocol::layout::Packed;
-use hal6_protocol::memory::Word;
 
+use super::area::Area;
 use super::board::{Board, nonsense, unpack};
 use super::cache::{CAPACITY, Cache, PageOf};
 use super::pages;
-use super::setup::{Area, Primitive};
+use super::setup::Primitive;
 use super::state::{Mode, State};
 use crate::Transport;
 use crate::convert::{BoardTexture, PreparedDraw};
 use crate::link::Ticket;
 
-/// The words of the cache's table of misses.
-const REMEMBERED_MISSES: usize = 32;
 /// A tally follows this many parts, before the board's count of fragments can wrap.
 const PARTS_IN_A_TALLY: usize = 127;
 /// A part has at most this many rows over its paged turns, so that its misses fit one packet.
@@ -36,6 +36,9 @@ pub struct Buffers {
     pub keep_depth: bool,
 }
 
+/// Is shown runs of colours as they become known, each with its offset in the target.
+pub type Arrived<'a> = &'a mut dyn FnMut(usize, &[u32]);
+
 /// What a primitive may cover of a tile.
 struct Part<'a> {
     primitive: &'a Primitive,
@@ -48,11 +51,13 @@ struct Part<'a> {
 struct Tile<'a> {
     area: Area,
     parts: Vec<Part<'a>>,
-    /// It has been drawn before, so its fragments are counted.
-    again: bool,
+    /// It has been sent before, so its fragments are in the statistics.
+    counted: bool,
+    /// Its pixels are in the buffers.
+    finished: bool,
 }
 
-/// One pass over the tiles.
+/// What the survey and the picture share.
 struct Pass<'a> {
     target: Target,
     textures: &'a [&'a BoardTexture],
@@ -60,12 +65,14 @@ struct Pass<'a> {
     cache: Cache<'a>,
 }
 
+/// Files the primitives under tiles, and draws those. Any other tile stays as it is in the buffers.
 pub fn draw(
     board: &mut Board<impl Transport>,
     target: Target,
     draws: &[PreparedDraw],
     primitives: &[Primitive],
     buffers: &mut Buffers,
+    arrived: Arrived,
 ) -> Result<()> {
     let (mut textures, mut known) = (Vec::new(), HashMap::new());
     let mut states = Vec::new();
@@ -85,10 +92,12 @@ pub fn draw(
         let paged = state.picture.turns.iter().filter(|turn| turn.paged).count();
         let rows = (PAGED_ROWS / paged.next_power_of_two()).min(TILE_HEIGHT);
         for area in primitive.area.cut([TILE_WIDTH, rows]) {
-            let (left, top) = (area.0[0][0] / TILE_WIDTH * TILE_WIDTH, area.0[1][0] / TILE_HEIGHT * TILE_HEIGHT);
+            let (x, y) = area.first();
+            let (left, top) = (x - x % TILE_WIDTH, y - y % TILE_HEIGHT);
             let ends = |first: usize, size: usize, limit: u32| [first, (first + size).min(limit as usize) - 1];
             let whole = Area([ends(left, TILE_WIDTH, target.width), ends(top, TILE_HEIGHT, target.height)]);
-            let tile = tiles.entry((top, left)).or_insert(Tile { area: whole, parts: Vec::new(), again: false });
+            let empty = Tile { area: whole, parts: Vec::new(), counted: false, finished: false };
+            let tile = tiles.entry((top, left)).or_insert(empty);
             tile.parts.push(Part { primitive, area, pages: Vec::new(), surveyed: state.survey.is_none() });
         }
     }
@@ -97,9 +106,12 @@ pub fn draw(
     let mut pass = Pass { target, textures: &textures, states: &states, cache: Cache::new(&textures) };
     [Store::Cache, Store::Data].into_iter().for_each(|store| board.forget(store));
     board.fill(Store::Cache, 0..wire::SLOTS, 0)?;
+    arrived(0, &buffers.color);
     while !tiles.is_empty() {
-        while pass.survey(board, &mut tiles)? {}
-        tiles = pass.picture(board, tiles, buffers)?;
+        while survey::run(board, &mut pass, &mut tiles)? {}
+        picture::run(board, &mut pass, &mut tiles, buffers, arrived)?;
+        tiles.retain(|tile| !tile.finished);
+        tiles.iter_mut().try_for_each(|tile| pass.cut_crowded(tile))?;
     }
     Ok(())
 }
@@ -112,8 +124,9 @@ impl<'a> Pass<'a> {
             let extra = part.pages.iter().filter(|page| !mode.whole.contains(page));
             self.cache.hold(board, &Vec::from_iter(mode.whole.iter().chain(extra).copied()))?;
         }
-        let skip = |axis: usize| (part.area.0[axis][0] - part.primitive.area.0[axis][0]).into();
-        let word = wire::Part { bounds: part.area.bounds(), skip_x: skip(0), skip_y: skip(1) }.pack() as i64;
+        let ((x, y), (left, top)) = (part.area.first(), part.primitive.area.first());
+        let (bounds, skip_x, skip_y) = (part.area.bounds(), (x - left).into(), (y - top).into());
+        let word = wire::Part { bounds, skip_x, skip_y }.pack() as i64;
         if mode.turns.iter().any(|turn| turn.paged) {
             board.fill(Store::Cache, MISS_TABLE..MISS_TABLE + REMEMBERED_MISSES, 0)?;
             return board.start(Verb::Ask, Store::Part, word).map(Some);
@@ -165,95 +178,5 @@ impl<'a> Pass<'a> {
             }));
         }
         Ok(())
-    }
-
-    /// One round of surveys. Says whether there were any.
-    fn survey(&mut self, board: &mut Board<impl Transport>, tiles: &mut [Tile<'a>]) -> Result<bool> {
-        let (states, all) = (self.states, tiles.iter_mut().flat_map(|tile| &mut tile.parts));
-        let mut parts: Vec<(&Mode, &mut Part)> = (all.filter(|part| !part.surveyed))
-            .filter_map(|part| Some((states[part.primitive.draw].survey.as_ref()?, part)))
-            .collect();
-        // The parts of a primitive differ in little.
-        parts.sort_by_key(|(_, part)| std::ptr::from_ref(part.primitive));
-        let replies = board.gather(parts.len(), |board, number| {
-            let (mode, part) = &parts[number];
-            // A page that another part left would hide a miss.
-            self.cache.drop_if(|page| !part.pages.contains(&page) && !mode.whole.contains(&page));
-            if (number + 1) % PARTS_IN_A_TALLY == 0 {
-                board.tally(false)?;
-            }
-            Ok(Vec::from_iter(self.send(board, mode, part)?))
-        })?;
-        for ((mode, part), reply) in zip(parts, replies.iter().flatten()) {
-            self.learn(mode, part, reply)?;
-        }
-        tiles.iter_mut().try_for_each(|tile| self.cut_crowded(tile))?;
-        Ok(!replies.is_empty())
-    }
-
-    /// Where each of a tile's pixels is in the tile, and in the target.
-    fn pixels(&self, tile: &Tile) -> impl Iterator<Item = (usize, usize)> + use<> {
-        let (Area([[left, right], [top, bottom]]), width) = (tile.area, self.target.width as usize);
-        (top..=bottom)
-            .flat_map(move |y| (left..=right).map(move |x| ((y - top) * TILE_WIDTH + x - left, y * width + x)))
-    }
-
-    /// Draws tiles into the buffers, and gives back those that must be drawn again.
-    fn picture(
-        &mut self,
-        board: &mut Board<impl Transport>,
-        tiles: Vec<Tile<'a>>,
-        buffers: &mut Buffers,
-    ) -> Result<Vec<Tile<'a>>> {
-        // A target without alpha holds 255 there.
-        let (color_bytes, opaque) =
-            if self.target.format == TargetFormat::A8R8G8B8 { (4, 0) } else { (3, 0xff00_0000) };
-        let (states, mut drawn) = (self.states, vec![false; tiles.len()]);
-        let replies = board.gather(tiles.len(), |board, number| {
-            let tile = &tiles[number];
-            let words = tile.area.size()[1] * TILE_WIDTH;
-            board.forget(Store::Tile);
-            for (first, buffer) in [(0, &buffers.color), (TILE_DEPTH, &buffers.depth)] {
-                let pixels =
-                    Vec::from_iter(self.pixels(tile).map(|(place, pixel)| (first + place, buffer[pixel].into())));
-                board.fill(Store::Tile, first..first + words, pixels[0].1)?;
-                board.write(Store::Tile, pixels)?;
-            }
-            let (mut tickets, first_time) = (Vec::new(), !std::mem::replace(&mut drawn[number], true));
-            for parts in tile.parts.chunks(PARTS_IN_A_TALLY) {
-                for part in parts {
-                    tickets.extend(self.send(board, &states[part.primitive.draw].picture, part)?);
-                }
-                board.tally(first_time && !tile.again)?;
-            }
-            tickets.push(board.read(Store::Tile, 0..words, color_bytes)?);
-            if buffers.keep_depth {
-                tickets.push(board.read(Store::Tile, TILE_DEPTH..TILE_DEPTH + words, 4)?);
-            }
-            Ok(tickets)
-        })?;
-
-        let mut spoilt = Vec::new();
-        for (mut tile, replies) in zip(tiles, replies) {
-            let (mut replies, mut missed) = (replies.iter(), false);
-            let paged = tile.parts.iter_mut().filter(|part| states[part.primitive.draw].survey.is_some());
-            for (part, reply) in zip(paged, &mut replies) {
-                missed |= self.learn(&states[part.primitive.draw].picture, part, reply)?;
-            }
-            if missed {
-                self.cut_crowded(&mut tile)?;
-                spoilt.push(Tile { again: true, ..tile });
-                continue;
-            }
-            for ((buffer, size, ones), reply) in
-                zip([(&mut buffers.color, color_bytes, opaque), (&mut buffers.depth, 4, 0)], replies)
-            {
-                for (place, pixel) in self.pixels(&tile) {
-                    let bytes = reply.get(place * size..(place + 1) * size).ok_or_else(|| nonsense("tile"))?;
-                    buffer[pixel] = unpack::<Word>(bytes).word() | ones;
-                }
-            }
-        }
-        Ok(spoilt)
     }
 }
