@@ -107,60 +107,65 @@ pub trait Device {
     }
 }
 
-/// A device chosen at run time goes wherever a device is taken by value.
-impl<D: Device + ?Sized> Device for Box<D> {
-    fn capabilities(&self) -> Capabilities {
-        (**self).capabilities()
-    }
+/// A device that is borrowed, or chosen at run time, goes wherever a device is taken by value.
+macro_rules! forward {
+    ($($Pointer:ty),*) => {$(
+        impl<D: Device + ?Sized> Device for $Pointer {
+            fn capabilities(&self) -> Capabilities {
+                (**self).capabilities()
+            }
 
-    fn set_target(&mut self, target: Target) -> Result<()> {
-        (**self).set_target(target)
-    }
+            fn set_target(&mut self, target: Target) -> Result<()> {
+                (**self).set_target(target)
+            }
 
-    fn set(&mut self, change: Change) -> Result<()> {
-        (**self).set(change)
-    }
+            fn set(&mut self, change: Change) -> Result<()> {
+                (**self).set(change)
+            }
 
-    fn create_texture(&mut self, texture: &Texture) -> Result<TextureHandle> {
-        (**self).create_texture(texture)
-    }
+            fn create_texture(&mut self, texture: &Texture) -> Result<TextureHandle> {
+                (**self).create_texture(texture)
+            }
 
-    fn destroy_texture(&mut self, texture: TextureHandle) -> Result<()> {
-        (**self).destroy_texture(texture)
-    }
+            fn destroy_texture(&mut self, texture: TextureHandle) -> Result<()> {
+                (**self).destroy_texture(texture)
+            }
 
-    fn create_vertex_buffer(&mut self, vertices: &Vertices) -> Result<VertexBufferHandle> {
-        (**self).create_vertex_buffer(vertices)
-    }
+            fn create_vertex_buffer(&mut self, vertices: &Vertices) -> Result<VertexBufferHandle> {
+                (**self).create_vertex_buffer(vertices)
+            }
 
-    fn destroy_vertex_buffer(&mut self, buffer: VertexBufferHandle) -> Result<()> {
-        (**self).destroy_vertex_buffer(buffer)
-    }
+            fn destroy_vertex_buffer(&mut self, buffer: VertexBufferHandle) -> Result<()> {
+                (**self).destroy_vertex_buffer(buffer)
+            }
 
-    fn clear(&mut self, clear: Clear) -> Result<()> {
-        (**self).clear(clear)
-    }
+            fn clear(&mut self, clear: Clear) -> Result<()> {
+                (**self).clear(clear)
+            }
 
-    fn draw(&mut self, draw: &Draw) -> Result<()> {
-        (**self).draw(draw)
-    }
+            fn draw(&mut self, draw: &Draw) -> Result<()> {
+                (**self).draw(draw)
+            }
 
-    fn process_vertices(&mut self, buffer: VertexBufferHandle, flags: DrawFlags) -> Result<Vec<ProcessedVertex>> {
-        (**self).process_vertices(buffer, flags)
-    }
+            fn process_vertices(&mut self, buffer: VertexBufferHandle, flags: DrawFlags) -> Result<Vec<ProcessedVertex>> {
+                (**self).process_vertices(buffer, flags)
+            }
 
-    fn read_color(&mut self) -> Result<Surface<Color>> {
-        (**self).read_color()
-    }
+            fn read_color(&mut self) -> Result<Surface<Color>> {
+                (**self).read_color()
+            }
 
-    fn read_depth(&mut self) -> Result<Surface<DepthStencil>> {
-        (**self).read_depth()
-    }
+            fn read_depth(&mut self) -> Result<Surface<DepthStencil>> {
+                (**self).read_depth()
+            }
 
-    fn present(&mut self) -> Result<()> {
-        (**self).present()
-    }
+            fn present(&mut self) -> Result<()> {
+                (**self).present()
+            }
+        }
+    )*};
 }
+forward!(&mut D, Box<D>);
 
 /// Draws from a vertex buffer that lives for this one call.
 fn draw_once(

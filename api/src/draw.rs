@@ -13,6 +13,7 @@ pub struct DrawFlags {
 
 /// One draw call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Draw<'a> {
     /// How the vertices make primitives.
     pub primitive: Primitive,
@@ -35,6 +36,11 @@ impl<'a> Draw<'a> {
         Self { indices: Some(indices), ..Self::new(primitive, buffer) }
     }
 
+    /// The same call with these flags.
+    pub fn with_flags(self, flags: DrawFlags) -> Self {
+        Self { flags, ..self }
+    }
+
     /// Checks the call against the length of its buffer, and counts its primitives.
     pub fn validate(&self, vertex_count: usize) -> Result<usize> {
         self.primitive.count(vertex_count, self.indices)
@@ -51,6 +57,15 @@ impl Primitive {
         }
     }
 
+    /// The list of the same points, lines or triangles.
+    pub const fn list(self) -> Self {
+        match self {
+            Self::PointList => Self::PointList,
+            Self::LineList | Self::LineStrip => Self::LineList,
+            Self::TriangleList | Self::TriangleStrip | Self::TriangleFan => Self::TriangleList,
+        }
+    }
+
     /// Counts the primitives that the vertices make, which may be none.
     ///
     /// An index out of range and an incomplete primitive are errors.
@@ -63,7 +78,7 @@ impl Primitive {
         }
         let (length, items) = indices.map_or((vertex_count, "vertices"), |list| (list.len(), "indices"));
         let corners = self.corners();
-        let is_list = matches!(self, Self::PointList | Self::LineList | Self::TriangleList);
+        let is_list = self == self.list();
         let needs = match length {
             0 => return Ok(0),
             _ if is_list && length % corners == 0 => return Ok(length / corners),

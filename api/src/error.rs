@@ -23,6 +23,9 @@ pub enum Error {
         /// The largest amount allowed.
         limit: usize,
     },
+    /// A call that needs a target came before [`Device::set_target`](crate::Device::set_target).
+    #[error("the device has no target yet: call set_target first")]
+    NoTarget,
     /// A handle to the named kind of resource that the device does not hold.
     #[error("the {0} was destroyed, or belongs to another device")]
     StaleHandle(&'static str),

@@ -66,11 +66,6 @@ impl<H: Handle, T> HandleTable<H, T> {
         self.0.get(&handle).ok_or(Error::StaleHandle(H::RESOURCE))
     }
 
-    /// The resource that a handle names, to change it.
-    pub fn get_mut(&mut self, handle: H) -> Result<&mut T> {
-        self.0.get_mut(&handle).ok_or(Error::StaleHandle(H::RESOURCE))
-    }
-
     /// Takes a resource out. Its handle is stale from then on.
     pub fn remove(&mut self, handle: H) -> Result<T> {
         self.0.remove(&handle).ok_or(Error::StaleHandle(H::RESOURCE))
@@ -79,10 +74,5 @@ impl<H: Handle, T> HandleTable<H, T> {
     /// Every resource, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = (H, &T)> {
         self.0.iter().map(|(&handle, resource)| (handle, resource))
-    }
-
-    /// Every resource, oldest first, to change them.
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (H, &mut T)> {
-        self.0.iter_mut().map(|(&handle, resource)| (handle, resource))
     }
 }

@@ -6,9 +6,10 @@ use hal6_api::{
 };
 
 use crate::stages::context::Context;
-use crate::stages::output::Pixel;
+use crate::stages::geometry::process_vertices;
+use crate::stages::pixel;
+use crate::stages::pixel::output::Pixel;
 use crate::stages::raster::Scissor;
-use crate::stages::{pixel, process_vertices};
 use crate::{FragmentTrace, draw};
 
 /// The reference device: slow, exact, and independent of the hardware's arithmetic.
@@ -28,10 +29,6 @@ struct Frame {
     pixels: Surface<Pixel>,
     draws: usize,
     fragments: u64,
-}
-
-fn no_target() -> Error {
-    Error::Invalid("the device has no target yet: call set_target first".into())
 }
 
 impl GoldenModel {
@@ -57,12 +54,12 @@ impl GoldenModel {
     }
 
     fn context(&self, buffer: VertexBufferHandle, flags: DrawFlags) -> Result<Context> {
-        let state = &self.frame.as_ref().ok_or_else(no_target)?.state;
+        let state = &self.frame.as_ref().ok_or(Error::NoTarget)?.state;
         Context::new(state, &self.textures, self.buffers.get(buffer)?, flags)
     }
 
     fn frame(&mut self) -> Result<&mut Frame> {
-        self.frame.as_mut().ok_or_else(no_target)
+        self.frame.as_mut().ok_or(Error::NoTarget)
     }
 
     fn read<T>(&mut self, part: impl Fn(Pixel) -> T) -> Result<Surface<T>> {
@@ -127,7 +124,7 @@ impl Device for GoldenModel {
     fn draw(&mut self, call: &Draw) -> Result<()> {
         let context = self.context(call.buffer, call.flags)?;
         let count = call.validate(context.vertices.len())?;
-        let frame = self.frame.as_mut().ok_or_else(no_target)?;
+        let frame = self.frame.as_mut().ok_or(Error::NoTarget)?;
         for primitive in 0..count {
             draw::fragments(&context, call, primitive, &mut |fragment| {
                 frame.fragments += 1;

@@ -3,8 +3,9 @@
 use hal6_api::Draw;
 
 use crate::stages::context::Context;
-use crate::stages::interpolate::{Fragment, Interpolator};
-use crate::stages::{assembly, cull, raster, transform};
+use crate::stages::geometry::{assembly, cull, transform};
+use crate::stages::raster;
+use crate::stages::raster::interpolate::{Fragment, Interpolator};
 
 /// Hands each fragment of the call's numbered primitive to `emit`.
 pub(crate) fn fragments(context: &Context, call: &Draw, number: usize, emit: &mut impl FnMut(&Fragment)) {

@@ -1,9 +1,9 @@
 //! The Direct3D 6 pipeline in plain `f64`. It is hal6's specification: the hardware may merge, split
 //! or reorder stages, but must give this picture.
 //!
-//! To read it, start at `draw.rs`, which takes a draw call down to fragments, and `stages/pixel.rs`,
+//! To read it, start at `draw.rs`, which takes a draw call down to fragments, and `stages/pixel/mod.rs`,
 //! which takes a fragment into the target. Each stage that they name is a module of pure functions
-//! in `stages/`.
+//! in `stages/`: `geometry/`, `raster/`, `texture/` and `pixel/`.
 //!
 //! ```
 //! use hal6_api::{Color, Device, Primitive, Target, TlVertex, Vertices};

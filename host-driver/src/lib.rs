@@ -1,12 +1,19 @@
 //! The host's side of the hal6 GPU. It reaches the hardware only as bytes on a [`Transport`].
+//!
+//! [`Gpu`] is the hardware as a [`Device`](hal6_api::Device), and [`Usb`] is the way to a board.
+//!
+//! To read it, follow a draw: `gpu/` takes the call and puts it off until the frame ends, `convert/`
+//! turns it into the hardware's words, `wide/` or `compact/` drives the board's profile, and `link/`
+//! gets the bytes across.
 
+mod blob;
 mod compact;
 mod convert;
 mod gpu;
-mod heap;
 mod link;
 mod transport;
 mod usb;
+mod wide;
 
 pub use gpu::{Gpu, Statistics, UnitStatistics};
 #[doc(hidden)]

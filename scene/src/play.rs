@@ -93,12 +93,9 @@ impl Player {
             Command::Draw(name, flags) => {
                 let mesh = find(&scene.meshes, "mesh", name)?;
                 let &(_, buffer) = find(&self.buffers, "mesh", name)?;
-                device.draw(&Draw {
-                    primitive: mesh.primitive,
-                    buffer,
-                    indices: mesh.indices.as_deref(),
-                    flags: *flags,
-                })?;
+                let mut draw = Draw::new(mesh.primitive, buffer).with_flags(*flags);
+                draw.indices = mesh.indices.as_deref();
+                device.draw(&draw)?;
             }
         }
         Ok(())

@@ -46,10 +46,6 @@ impl<D: Device> Recorder<D> {
     }
 }
 
-fn started(recording: &mut Option<Recording>) -> Result<&mut Recording> {
-    recording.as_mut().ok_or_else(|| Error::Invalid("there is no target: call set_target first".into()))
-}
-
 impl<D: Device> Device for Recorder<D> {
     fn capabilities(&self) -> Capabilities {
         self.device.capabilities()
@@ -67,7 +63,7 @@ impl<D: Device> Device for Recorder<D> {
     }
 
     fn set(&mut self, change: Change) -> Result<()> {
-        let Recording { scene, texture_names, bound, .. } = started(&mut self.recording)?;
+        let Recording { scene, texture_names, bound, .. } = self.recording.as_mut().ok_or(Error::NoTarget)?;
         let Change::Texture(stage, handle) = change else {
             self.device.set(change.clone())?;
             scene.commands.push(Command::Set(change));
@@ -119,14 +115,14 @@ impl<D: Device> Device for Recorder<D> {
     }
 
     fn clear(&mut self, clear: Clear) -> Result<()> {
-        let recording = started(&mut self.recording)?;
+        let recording = self.recording.as_mut().ok_or(Error::NoTarget)?;
         self.device.clear(clear)?;
         recording.scene.commands.push(Command::Clear(clear));
         Ok(())
     }
 
     fn draw(&mut self, draw: &Draw) -> Result<()> {
-        let Recording { scene, mesh_names, .. } = started(&mut self.recording)?;
+        let Recording { scene, mesh_names, .. } = self.recording.as_mut().ok_or(Error::NoTarget)?;
         let vertices = self.buffers.get(&draw.buffer).ok_or(Error::StaleHandle("vertex buffer"))?;
         self.device.draw(draw)?;
         let key = (draw.buffer, draw.primitive, draw.indices.map(<[u16]>::to_vec));

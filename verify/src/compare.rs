@@ -8,7 +8,7 @@ use std::fmt;
 
 use hal6_api::{Color, DepthStencil, Device, Error, Surface};
 use hal6_golden_model::GoldenModel;
-use hal6_golden_model::stages::output::Pixel;
+use hal6_golden_model::stages::pixel::output::Pixel;
 use hal6_golden_model::stages::raster::Scissor;
 use hal6_scene::{Result, Scene};
 

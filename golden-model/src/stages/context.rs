@@ -2,9 +2,9 @@
 
 use hal6_api::{DrawFlags, HandleTable, Result, Stage, State, Texture, TextureHandle, Vertices};
 
-use super::lighting::CameraLight;
+use super::geometry::lighting::CameraLight;
+use super::geometry::transform::Matrices;
 use super::raster::Scissor;
-use super::transform::Matrices;
 
 /// A draw call's state and resources, and what follows from them.
 #[derive(Clone, Debug)]

@@ -13,7 +13,7 @@ use super::fixed::code;
 use super::pixel_state::{PixelState, needs_lod};
 use super::table_fog::Distance;
 use super::{BoardTexture, SourceVertices};
-use crate::heap::Blob;
+use crate::blob::Blob;
 
 /// What a draw's primitives are drawn as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

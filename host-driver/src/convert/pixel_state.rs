@@ -12,7 +12,7 @@ use hal6_protocol::state::{GlobalWord, StageWord};
 use super::draw::{Context, Shape};
 use super::fixed::{code, signed_field};
 use super::texture::BoardTexture;
-use crate::heap::Blob;
+use crate::blob::Blob;
 
 /// A state block, but for its textures' addresses, which are known only once they are on the board.
 #[derive(Clone, Debug)]

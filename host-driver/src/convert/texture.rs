@@ -4,7 +4,7 @@ use hal6_api::{Format, Texture};
 use hal6_protocol::memory::PALETTE_WORDS;
 use hal6_protocol::state;
 
-use crate::heap::Blob;
+use crate::blob::Blob;
 
 /// A texture, and its words in the board's memory.
 #[derive(Clone, Debug)]

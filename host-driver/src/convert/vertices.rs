@@ -7,7 +7,7 @@ use hal6_protocol::port::UV_FRACTION;
 use hal6_protocol::vertex::{COARSE_Z_FRACTION, GUARD_CENTRE, Rhw, UNIT_FRACTION, Z_FRACTION};
 
 use super::fixed::{fixed, log2, signed_field, two_to};
-use crate::heap::Blob;
+use crate::blob::Blob;
 
 /// The least rhw of a TL vertex. Games send 0 for things that have no depth.
 pub const LEAST_RHW: f64 = 1.0 / (1u64 << 60) as f64;

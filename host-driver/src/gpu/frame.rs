@@ -10,12 +10,11 @@ use hal6_api::{Clear, Color, DepthBuffer, DepthStencil, Result, State, Target, T
 use hal6_protocol::command::{self, Register};
 use hal6_protocol::layout::Packed;
 
-use super::board::{Board, Setback};
 use super::profile::Profile;
 use crate::Transport;
 use crate::compact::{self, Arrived, Buffers};
 use crate::convert::{PreparedDraw, depth_code};
-use crate::heap::Block;
+use crate::wide::{Block, Board, Setback};
 
 /// The most draws that are put off.
 const MOST_DRAWS: usize = 8192;

@@ -1,6 +1,5 @@
 //! The hardware as a [`Device`].
 
-mod board;
 mod clear;
 mod frame;
 mod profile;
@@ -17,8 +16,8 @@ use hal6_protocol::layout::Packed;
 
 use crate::compact::Arrived;
 use crate::convert::{BoardTexture, PreparedDraw, Processing, SourceVertices};
-use crate::heap::Block;
 use crate::link::Link;
+use crate::wide::Block;
 use crate::{Progress, Transport};
 use frame::{Contents, Frame};
 use profile::Profile;
@@ -39,7 +38,7 @@ pub struct Gpu<T> {
 }
 
 fn current(target: &mut Option<(State, Frame)>) -> Result<&mut (State, Frame)> {
-    target.as_mut().ok_or_else(|| Error::Invalid("the device has no target yet: call set_target first".into()))
+    target.as_mut().ok_or(Error::NoTarget)
 }
 
 impl<T: Transport> Gpu<T> {

@@ -3,15 +3,15 @@
 use hal6_api::Result;
 use hal6_protocol::packet;
 
-use super::board::Board;
-use super::statistics::{Statistics, Tally};
+use super::statistics::Statistics;
 use crate::convert::Batch;
 use crate::link::{Link, Traffic};
+use crate::wide::{self, Tally};
 use crate::{Transport, compact};
 
 pub enum Profile<T> {
     /// It has memory of its own.
-    Wide(Board<T>),
+    Wide(wide::Board<T>),
     /// The host is its memory. It comes with the link's traffic when its counts were reset.
     Compact(compact::Board<T>, Traffic),
 }
@@ -20,7 +20,7 @@ impl<T: Transport> Profile<T> {
     pub fn new(link: Link<T>) -> Result<Self> {
         let traffic = link.traffic();
         Ok(match link.info().profile {
-            packet::Profile::Wide => Self::Wide(Board::new(link)?),
+            packet::Profile::Wide => Self::Wide(wide::Board::new(link)?),
             packet::Profile::Compact => Self::Compact(compact::Board::new(link)?, traffic),
         })
     }

@@ -1,11 +1,9 @@
 //! What the hardware and the link have done, from the board's own counters.
 
-use hal6_api::Result;
-use hal6_protocol::command::{Counter, Task, Unit};
 use hal6_protocol::layout::Packed;
 
 use crate::Transport;
-use crate::link::{Counters, Link, Traffic};
+use crate::link::{Link, Traffic};
 
 /// How long the host waits for a reply over USB.
 const ROUND_TRIP_SECONDS: f64 = 0.001;
@@ -42,7 +40,7 @@ pub struct Statistics {
 
 impl Statistics {
     /// Adds what has crossed the link since `before`, and the time that it all takes.
-    pub(super) fn with_link(self, link: &Link<impl Transport>, before: Traffic) -> Self {
+    pub(crate) fn with_link(self, link: &Link<impl Transport>, before: Traffic) -> Self {
         let now = link.traffic();
         let traffic = Traffic {
             bytes_to_board: now.bytes_to_board - before.bytes_to_board,
@@ -70,56 +68,4 @@ pub struct UnitStatistics {
     pub starved: u64,
     /// Clocks in which it waited for a later unit or for memory.
     pub blocked: u64,
-}
-
-/// Adds up the board's counters, which have only 32 bits.
-pub struct Tally {
-    /// Each counter's sum, and its last reading: the events, then three for each unit.
-    sums: Vec<(u64, u32)>,
-    traffic_before: Traffic,
-}
-
-impl Tally {
-    /// Starts from zero.
-    pub fn start(link: &mut Link<impl Transport>) -> Result<Self> {
-        link.run(Task::ResetCounters)?;
-        Ok(Self { sums: vec![(0, 0); Counter::ALL.len() + 3 * Unit::ALL.len()], traffic_before: link.traffic() })
-    }
-
-    /// Reads the counters, once all earlier commands have run.
-    pub fn update(&mut self, link: &mut Link<impl Transport>) -> Result<Counters> {
-        let counters = link.read_counters()?;
-        let events = Counter::ALL.iter().map(|&counter| counters.get(counter));
-        for ((sum, last), now) in
-            self.sums.iter_mut().zip(events.chain(Unit::ALL.iter().flat_map(|&unit| counters.unit(unit))))
-        {
-            *sum += u64::from(now.wrapping_sub(std::mem::replace(last, now)));
-        }
-        Ok(counters)
-    }
-
-    pub fn statistics(&self, link: &Link<impl Transport>) -> Statistics {
-        let sum = |counter: Counter| self.sums[counter as usize].0;
-        let units = Unit::DESCRIPTION.parts.iter().zip(self.sums[Counter::ALL.len()..].as_chunks().0);
-        Statistics {
-            core_cycles: sum(Counter::Cycles),
-            fragments: sum(Counter::Fragments),
-            triangles: sum(Counter::Primitives),
-            vertices: sum(Counter::Vertices),
-            texture_misses: sum(Counter::TextureMisses),
-            vertex_misses: sum(Counter::VertexMisses),
-            memory_cycles: sum(Counter::MemoryCycles),
-            underruns: sum(Counter::Underruns),
-            units: units
-                .map(|(unit, &[(busy, _), (starved, _), (blocked, _)])| UnitStatistics {
-                    name: unit.name,
-                    busy,
-                    starved,
-                    blocked,
-                })
-                .collect(),
-            ..Statistics::default()
-        }
-        .with_link(link, self.traffic_before)
-    }
 }

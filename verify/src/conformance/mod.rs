@@ -21,8 +21,8 @@ macro_rules! cases {
     };
 }
 
+mod expect;
 mod paper;
-mod probe;
 mod shapes;
 mod wine;
 
@@ -36,7 +36,7 @@ mod prelude {
     pub use hal6_api::{Argument as A, LightState as L, RenderState as R, StageState as S, *};
 
     pub use super::Case;
-    pub use super::probe::{Checked, expect, expect_color};
+    pub use super::expect::{Checked, expect, expect_color};
     pub use super::shapes::*;
     pub use crate::sketch::{Corner, Sketch, texture, tl, xyz};
 }
@@ -46,7 +46,7 @@ mod prelude {
 pub struct Case {
     name: &'static str,
     wine_test: Option<&'static str>,
-    check: fn(&mut dyn Device) -> probe::Checked,
+    check: fn(&mut dyn Device) -> expect::Checked,
 }
 
 /// Every case: Wine's, then those worked out on paper.

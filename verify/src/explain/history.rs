@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use hal6_api::{DrawFlags, Primitive, Stage, State, Texture, Vertices, Viewport};
+use hal6_api::{DrawFlags, Stage, State, Texture, Vertices, Viewport};
 use hal6_golden_model::stages::context::Context;
-use hal6_golden_model::stages::output::Pixel;
-use hal6_golden_model::stages::{assembly, depth, transform};
+use hal6_golden_model::stages::geometry::{assembly, transform};
+use hal6_golden_model::stages::pixel::depth;
+use hal6_golden_model::stages::pixel::output::Pixel;
 use hal6_golden_model::{GoldenModel, Step};
 use hal6_scene::{Mesh, Result, Scene};
 
@@ -31,12 +32,11 @@ impl Call {
         let vertices = Vertices::new(format, indices.map(|index| mesh.vertices[index]).collect())?;
         let corners = vertices.iter().map(|vertex| transform::transform_and_light(context, vertex)).collect();
         let is_clipped = assembly::to_screen(context, corners).iter().any(|vertex| vertex.clipped);
-        let primitive = [Primitive::PointList, Primitive::LineList, Primitive::TriangleList][vertices.len() - 1];
         Ok(Self {
             state: context.state.clone(),
             stages: context.stages.clone(),
             flags: context.flags,
-            mesh: Mesh { primitive, vertices, indices: None },
+            mesh: Mesh { primitive: mesh.primitive.list(), vertices, indices: None },
             is_anchored: is_clipped && (format.transformed || context.flags.do_not_clip),
         })
     }

@@ -12,7 +12,7 @@ mod sheet;
 mod table;
 
 use hal6_api::{Color, DepthStencil, Device, Error};
-use hal6_golden_model::stages::output::Pixel;
+use hal6_golden_model::stages::pixel::output::Pixel;
 use hal6_scene::{Result, Scene};
 
 use history::Visit;

@@ -4,7 +4,7 @@ use hal6_api::{
     Argument, Color, Compare, DepthBuffer, DepthStencil, Operation, PixelOrder, Stage, Stencil, StencilOp,
     TargetFormat, Texture,
 };
-use hal6_golden_model::stages::output::Pixel;
+use hal6_golden_model::stages::pixel::output::Pixel;
 
 use super::PipelineStage::{self, *};
 use super::Value;

@@ -6,7 +6,7 @@
 use hal6_api::glam::{I64Vec2, UVec2};
 use hal6_api::{Change, Clear, DepthStencil, Device, MAX_TARGET_SIZE, Target, Vertices, Viewport};
 use hal6_golden_model::GoldenModel;
-use hal6_golden_model::stages::output::Pixel;
+use hal6_golden_model::stages::pixel::output::Pixel;
 use hal6_golden_model::stages::raster::Scissor;
 use hal6_scene::{Command, Result, Scene};
 

@@ -2,8 +2,8 @@
 
 use hal6_api::{ClipFlags, Vertex};
 use hal6_golden_model::stages::context::Context;
+use hal6_golden_model::stages::geometry::{assembly, clip, cull, transform};
 use hal6_golden_model::stages::raster::{self, SUBPIXELS};
-use hal6_golden_model::stages::{assembly, clip, cull, transform};
 use hal6_scene::Mesh;
 
 /// Each kind of awkward geometry, and whether the mesh's numbered primitive is of it and in view.

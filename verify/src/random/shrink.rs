@@ -1,7 +1,7 @@
 //! Shrinks a failing scene: takes away whatever the failure does not need, until nothing more can go.
 
-use hal6_api::{Change, Primitive, Texture, VertexFormat, Vertices};
-use hal6_golden_model::stages::assembly;
+use hal6_api::{Change, Texture, VertexFormat, Vertices};
+use hal6_golden_model::stages::geometry::assembly;
 use hal6_scene::{Command, Mesh, Scene};
 
 /// A scene as small as can be found for which `fails` still holds. `fails` sees only valid scenes.
@@ -67,8 +67,7 @@ impl Shrinker<'_> {
     /// Rewrites a mesh as a plain list of fewer primitives.
     fn drop_primitives(&mut self, name: &str) {
         let mesh = self.best.meshes[name].clone();
-        let primitive =
-            [Primitive::PointList, Primitive::LineList, Primitive::TriangleList][mesh.primitive.corners() - 1];
+        let primitive = mesh.primitive.list();
         let numbers = (0..mesh.primitive_count().unwrap_or(0)).collect();
         self.thin(numbers, |scene, numbers| {
             let corners =

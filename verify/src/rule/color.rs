@@ -5,11 +5,11 @@
 use hal6_api::glam::{BVec4, DVec4};
 use hal6_api::{Argument, Blend, Operation, PixelOrder, State, TextureOp};
 use hal6_golden_model::stages::color::saturate;
-use hal6_golden_model::stages::combiner::{self, Inputs};
 use hal6_golden_model::stages::context::Context;
-use hal6_golden_model::stages::interpolate::Fragment;
-use hal6_golden_model::stages::sampler::Sampler;
-use hal6_golden_model::stages::{blend, fog};
+use hal6_golden_model::stages::pixel::{blend, fog};
+use hal6_golden_model::stages::raster::interpolate::Fragment;
+use hal6_golden_model::stages::texture::combiner::{self, Inputs};
+use hal6_golden_model::stages::texture::sampler::Sampler;
 
 use super::sampler::{BumpRange, sample};
 use super::span::{Span, Verdict};

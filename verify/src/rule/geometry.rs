@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use hal6_api::glam::DVec4;
 use hal6_api::{FogMode, Material, Surface, Vertex};
 use hal6_golden_model::stages::context::Context;
-use hal6_golden_model::stages::interpolate::Interpolator;
-use hal6_golden_model::stages::lighting::{self, Incidence, Received};
+use hal6_golden_model::stages::geometry::lighting::{self, Incidence, Received};
+use hal6_golden_model::stages::geometry::vertex::{ClipVertex, ScreenVertex};
+use hal6_golden_model::stages::geometry::{assembly, cull, transform};
+use hal6_golden_model::stages::raster::interpolate::Interpolator;
 use hal6_golden_model::stages::raster::{self, Coverage, Snapped};
-use hal6_golden_model::stages::vertex::{ClipVertex, ScreenVertex};
-use hal6_golden_model::stages::{assembly, cull, transform};
 use hal6_scene::Mesh;
 
 use super::allowance::{CLIPPED_POSITION, INCIDENCE, POSITION, VERTEX_COLOR};

@@ -13,7 +13,7 @@ mod sampler;
 mod span;
 
 use hal6_api::Surface;
-use hal6_golden_model::stages::output::Pixel;
+use hal6_golden_model::stages::pixel::output::Pixel;
 use hal6_golden_model::stages::raster::Scissor;
 use hal6_scene::Scene;
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use hal6_api::glam::U8Vec4;
 use hal6_api::{Clear, Color, TargetFormat};
-use hal6_golden_model::stages::output::Pixel;
+use hal6_golden_model::stages::pixel::output::Pixel;
 
 /// Past this many alternatives, those with one stencil value are joined into one range.
 const MOST_OUTCOMES: usize = 8;

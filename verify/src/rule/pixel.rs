@@ -6,10 +6,10 @@ use hal6_api::glam::DVec4;
 use hal6_api::{DepthBuffer, DepthStencil, FogMode};
 use hal6_golden_model::stages::color::{code, pack, saturate, unpack};
 use hal6_golden_model::stages::context::Context;
-use hal6_golden_model::stages::interpolate::{Fragment, Interpolator, change, weigh};
+use hal6_golden_model::stages::geometry::vertex::ScreenVertex;
+use hal6_golden_model::stages::pixel::{blend, depth, fog, output, stencil, stipple};
+use hal6_golden_model::stages::raster::interpolate::{Fragment, Interpolator, change, weigh};
 use hal6_golden_model::stages::raster::{Coverage, Weights};
-use hal6_golden_model::stages::vertex::ScreenVertex;
-use hal6_golden_model::stages::{blend, depth, fog, output, stencil, stipple};
 
 use super::allowance::{BARYCENTRIC, DEPTH, OVERSHOOT, PIXEL_SHIFT, TABLE_FOG};
 use super::color;

@@ -3,8 +3,8 @@
 use hal6_api::Stage;
 use hal6_api::glam::{BVec4, DVec2, DVec3, DVec4, I64Vec2, Vec4Swizzles};
 use hal6_golden_model::stages::color::mix;
-use hal6_golden_model::stages::interpolate::{Coordinates, Fragment};
-use hal6_golden_model::stages::sampler::{Bump, Levels, SUBTEXELS, Sampler};
+use hal6_golden_model::stages::raster::interpolate::{Coordinates, Fragment};
+use hal6_golden_model::stages::texture::sampler::{Bump, Levels, SUBTEXELS, Sampler};
 
 use super::allowance::{BILINEAR, BUMP_OFFSET, COORDINATE, LOD, LUMINANCE};
 use super::pixel::interpolate;

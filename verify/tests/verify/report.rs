@@ -15,7 +15,6 @@ fn the_page_shows_each_input_and_keeps_its_name_as_text() -> Result<()> {
     report.add("<b>\"fish\" & chips</b>", &compare(&scene, &mut GoldenModel::new())?);
     report.add("moved", &compare(&scene, &mut Faulty::new(Fault::Vertex(|vertex| vertex.position *= 1.01)))?);
     let page = report.to_html();
-    std::fs::write(concat!(env!("CARGO_TARGET_TMPDIR"), "/report.html"), &page).unwrap();
 
     assert!(page.contains("1 of 2 pass") && page.contains(">fail</span> moved"));
     assert!(page.contains("&lt;b&gt;&quot;fish&quot; &amp; chips") && !page.contains("<b>"));

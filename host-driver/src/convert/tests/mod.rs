@@ -7,9 +7,10 @@ mod vertex;
 
 use hal6_api::glam::{DVec2, I64Vec2, Mat4, Vec3};
 use hal6_api::{Color, Draw, Format, HandleTable, Primitive, State, Target, Texture, Vertex, VertexFormat, Vertices};
+use hal6_golden_model::stages::color;
 use hal6_golden_model::stages::context::Context;
-use hal6_golden_model::stages::vertex::ScreenVertex;
-use hal6_golden_model::stages::{assembly, color, transform};
+use hal6_golden_model::stages::geometry::vertex::ScreenVertex;
+use hal6_golden_model::stages::geometry::{assembly, transform};
 use hal6_microcode::{Interpreter, Microcode};
 use hal6_protocol::engine::{Program, inbox};
 use hal6_protocol::layout::Packed;

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use hal6_api::glam::{DVec3, DVec4};
 use hal6_api::{Cull, DepthBuffer, Fill, LinePattern, MipFilter, Shade, Viewport, Wrap};
-use hal6_golden_model::stages::interpolate::{Fragment, Interpolator, weigh};
-use hal6_golden_model::stages::{cull, depth, raster};
+use hal6_golden_model::stages::geometry::cull;
+use hal6_golden_model::stages::pixel::depth;
+use hal6_golden_model::stages::raster;
+use hal6_golden_model::stages::raster::interpolate::{Fragment, Interpolator, weigh};
 use hal6_protocol::port::{self, BoxEnd, Reference, Value};
 
 use super::*;

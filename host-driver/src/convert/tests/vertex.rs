@@ -1,7 +1,7 @@
 //! The vertex program: transform, clip flags, lighting and fog.
 
 use hal6_api::{Fog, FogMode, Light, LightType, Material};
-use hal6_golden_model::stages::clip;
+use hal6_golden_model::stages::geometry::clip;
 
 use super::*;
 

@@ -1,7 +1,7 @@
 //! The assembler, against the golden model's `assembly::corners`.
 
 use hal6_api::Primitive;
-use hal6_golden_model::stages::assembly::corners;
+use hal6_golden_model::stages::geometry::assembly::corners;
 use hal6_protocol::command::{Assembly, Register, Topology};
 use hal6_protocol::engine::{Program, inbox};
 use hal6_protocol::port::Transformed;

@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 use std::f64::consts::LOG2_E;
 
 use hal6_api::{self as api, Fog};
-use hal6_golden_model::stages::{depth, fog, stencil};
+use hal6_golden_model::stages::pixel::{depth, fog, stencil};
 use hal6_protocol::state::FogMode;
 use rand::Rng;
 

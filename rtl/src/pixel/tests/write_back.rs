@@ -1,6 +1,6 @@
 use hal6_api::{Color, PixelOrder, State};
 use hal6_golden_model::stages::color::{pack, unpack};
-use hal6_golden_model::stages::{blend, fog, output, stipple};
+use hal6_golden_model::stages::pixel::{blend, fog, output, stipple};
 use rand::Rng;
 
 use super::Draw;

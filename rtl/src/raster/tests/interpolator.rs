@@ -3,7 +3,7 @@ use std::collections::VecDeque;
 use hal6_api::Color;
 use hal6_api::glam::DVec3;
 use hal6_golden_model::stages::color::unpack;
-use hal6_golden_model::stages::interpolate::weigh;
+use hal6_golden_model::stages::raster::interpolate::weigh;
 use hal6_protocol::port::Port;
 use hal6_protocol::state::{GlobalWord, PixelState};
 use rand::Rng;

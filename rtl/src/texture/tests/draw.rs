@@ -4,9 +4,9 @@
 use hal6_api::glam::{DVec2, DVec4};
 use hal6_api::{self as api, MagFilter, MinFilter, Texture, TextureOp};
 use hal6_golden_model::stages::color::{Rgba, unpack};
-use hal6_golden_model::stages::combiner::{Inputs, combine, premodulate};
-use hal6_golden_model::stages::interpolate::Coordinates;
-use hal6_golden_model::stages::sampler::{Bump, Sampler};
+use hal6_golden_model::stages::raster::interpolate::Coordinates;
+use hal6_golden_model::stages::texture::combiner::{Inputs, combine, premodulate};
+use hal6_golden_model::stages::texture::sampler::{Bump, Sampler};
 use hal6_protocol::state::*;
 
 use crate::fragment::{Barycentrics, StageWork};

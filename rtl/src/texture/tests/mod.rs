@@ -7,7 +7,7 @@ use hal6_api::{
     Address, Argument, Color, Format, MagFilter, MinFilter, MipFilter, Operation, Palette, Source, Stage, Texture,
     TextureOp,
 };
-use hal6_golden_model::stages::texel;
+use hal6_golden_model::stages::texture::texel;
 use rand::Rng;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;

@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec4};
 use hal6_api::{Color, Light, LightType, Material, Vertex};
 
-use super::color::{Rgba, saturate, unpack};
-use super::context::Context;
 use super::transform::Matrices;
+use crate::stages::color::{Rgba, saturate, unpack};
+use crate::stages::context::Context;
 
 /// A light, moved to camera space.
 #[derive(Clone, Copy, Debug)]

@@ -2,8 +2,8 @@
 
 use hal6_api::{Blend, State};
 
-use super::color::{Rgba, saturate};
 use super::depth::compare;
+use crate::stages::color::{Rgba, saturate};
 
 /// Whether a fragment with this alpha is drawn.
 pub fn alpha_test(state: &State, alpha: u8) -> bool {

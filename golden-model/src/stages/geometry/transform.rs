@@ -3,10 +3,11 @@
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 use hal6_api::{FogMode, State, Vertex, Viewport};
 
-use super::color::unpack;
-use super::context::Context;
+use super::lighting;
 use super::vertex::{Attributes, ClipVertex};
-use super::{fog, lighting};
+use crate::stages::color::unpack;
+use crate::stages::context::Context;
+use crate::stages::pixel::fog;
 
 /// The least rhw of a TL vertex. Games send 0 for things that have no depth.
 pub const LEAST_RHW: f64 = 1.0 / (1u64 << 60) as f64;

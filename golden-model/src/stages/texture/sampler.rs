@@ -3,9 +3,9 @@
 use glam::{DVec2, I64Vec2, UVec2};
 use hal6_api::{Address, MagFilter, MinFilter, MipFilter, Stage, Texture, TextureOp};
 
-use super::color::{Rgba, mix, unpack};
-use super::interpolate::Coordinates;
 use super::texel;
+use crate::stages::color::{Rgba, mix, unpack};
+use crate::stages::raster::interpolate::Coordinates;
 
 /// Positions in a level count this many steps to a texel.
 pub const SUBTEXELS: i64 = 256;

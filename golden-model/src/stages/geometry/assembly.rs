@@ -3,9 +3,9 @@
 use glam::Vec4Swizzles;
 use hal6_api::{Fill, MAX_UV_SETS, Primitive, Shade, Wrap};
 
-use super::context::Context;
 use super::vertex::{Attributes, ClipVertex, ScreenVertex};
 use super::{clip, transform};
+use crate::stages::context::Context;
 
 /// The places in the vertex buffer of the corners of a draw's primitive number `i`.
 ///

@@ -2,7 +2,7 @@
 
 use hal6_api::{Cull, Fill, Primitive, State};
 
-use super::raster::Snapped;
+use crate::stages::raster::Snapped;
 
 /// Twice a polygon's area, in square sixteenths of a pixel. Positive is clockwise, as y points down.
 pub fn double_area(polygon: &[Snapped]) -> i64 {

@@ -5,10 +5,10 @@ use std::ops::{Add, Mul, Sub};
 use glam::{DVec2, DVec3};
 use hal6_api::State;
 
-use super::assembly;
-use super::color::{Rgba, saturate};
-use super::raster::{Coverage, Weights};
-use super::vertex::ScreenVertex;
+use super::{Coverage, Weights};
+use crate::stages::color::{Rgba, saturate};
+use crate::stages::geometry::assembly;
+use crate::stages::geometry::vertex::ScreenVertex;
 
 /// A texture coordinate set at a pixel, and how fast it changes there.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -2,7 +2,7 @@
 
 use hal6_api::{Color, Format, Texture};
 
-use super::color::replicate;
+use crate::stages::color::replicate;
 
 /// The colour of a texel that lies inside the level.
 pub fn fetch(texture: &Texture, level: usize, x: u32, y: u32) -> Color {

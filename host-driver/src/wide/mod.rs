@@ -1,4 +1,9 @@
-//! The board as the driver remembers it, so that nothing is sent which is there already.
+//! The wide profile's board, which has memory of its own. The driver remembers what that holds, so
+//! that nothing is sent which is there already.
+
+mod heap;
+mod residents;
+mod tally;
 
 use std::collections::BTreeMap;
 
@@ -6,10 +11,13 @@ use hal6_api::Error;
 use hal6_protocol::command::{Counter, Register, StateBlock, Task};
 use hal6_protocol::layout::Packed;
 
-use super::statistics::Tally;
+pub use self::heap::Block;
+use self::heap::Heap;
+use self::residents::Residents;
+pub use self::tally::Tally;
 use crate::Transport;
+use crate::blob::Blob;
 use crate::convert::{Batch, PreparedDraw};
-use crate::heap::{Blob, Block, Heap, Residents};
 use crate::link::Link;
 
 /// Why work was not done.

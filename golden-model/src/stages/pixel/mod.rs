@@ -1,15 +1,20 @@
 //! The second half of the pipeline: from a fragment to the target, in Direct3D's order.
 
+pub mod blend;
+pub mod depth;
+pub mod fog;
+pub mod output;
+pub mod stencil;
+pub mod stipple;
+
 use hal6_api::{DepthStencil, PixelOrder, State};
 
-use super::color::{Rgba, code, pack, unpack};
-use super::combiner::{self, Inputs};
-use super::context::Context;
-use super::interpolate::Fragment;
-use super::output::{self, Pixel};
-use super::sampler::{Bump, Sampler};
-use super::{blend, depth, fog, stencil, stipple};
+use self::output::Pixel;
 use crate::Step;
+use crate::stages::color::{Rgba, code, pack, unpack};
+use crate::stages::context::Context;
+use crate::stages::raster::interpolate::Fragment;
+use crate::stages::texture::{self, combiner::Inputs};
 
 /// Draws a fragment on its pixel, and tells `note` the result of each step.
 pub fn shade(context: &Context, fragment: &Fragment, pixel: &mut Pixel, note: &mut impl FnMut(Step)) {
@@ -21,7 +26,7 @@ pub fn shade(context: &Context, fragment: &Fragment, pixel: &mut Pixel, note: &m
 
     let dest = unpack(pixel.color);
     let inputs = Inputs::new(state, diffuse, specular, dest);
-    let (color, keyed) = texture_stages(context, fragment, inputs, note);
+    let (color, keyed) = texture::run(context, fragment, inputs, note);
 
     // A fragment that fails one of these three changes no buffer.
     let mut test = |step: fn(bool) -> Step, passed| {
@@ -41,38 +46,6 @@ pub fn shade(context: &Context, fragment: &Fragment, pixel: &mut Pixel, note: &m
         pixel.color = output::store(state.target.format, pack(color), output::threshold(state, x, y));
     }
     note(Step::Written { color: pixel.color, depth_stencil: pixel.depth_stencil });
-}
-
-/// Runs the live stages. Gives their result, and whether the colour key discards it.
-pub fn texture_stages(
-    context: &Context,
-    fragment: &Fragment,
-    mut inputs: Inputs,
-    note: &mut impl FnMut(Step),
-) -> (Rgba, bool) {
-    let mut keyed = false;
-    let mut bump = Bump::NONE;
-    let mut before = None;
-    for (number, (stage, texture)) in context.stages.iter().enumerate() {
-        let previous = inputs.current;
-        inputs.texture = previous;
-        if let Some(texture) = texture {
-            let sampler = Sampler { stage, texture };
-            let coordinates = fragment.coordinates(stage.tex_coord_index);
-            let (uv, lod) = (coordinates.uv + bump.offset, sampler.lod(&coordinates));
-            let texel = sampler.sample(uv, lod) * bump.luminance;
-            note(Step::Sampled { stage: number, uv, lod, texel });
-            keyed |= context.state.color_key_enable && sampler.keyed(uv, lod);
-            inputs.texture = texel;
-            inputs.current = before.map_or(previous, |before| combiner::premodulate(before, previous, texel));
-        }
-        bump = Bump::new(stage, inputs.texture);
-        inputs.current = combiner::combine(stage, &inputs);
-        inputs.current2 = previous;
-        before = Some(stage);
-        note(Step::Combined { stage: number, color: inputs.current });
-    }
-    (inputs.current, keyed)
 }
 
 /// Tests and updates stencil and depth. Gives whether the fragment's colour is drawn.

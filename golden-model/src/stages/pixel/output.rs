@@ -2,8 +2,8 @@
 
 use hal6_api::{Clear, Color, DepthStencil, State, TargetFormat};
 
-use super::color::replicate;
 use super::{depth, stipple};
+use crate::stages::color::replicate;
 
 /// The threshold that rounds to the nearest narrow code.
 pub const NO_DITHER: u8 = 127;

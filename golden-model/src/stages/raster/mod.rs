@@ -2,12 +2,14 @@
 //!
 //! Vertices snap to sixteenths of a pixel, so every decision here is made exactly, in integers.
 
+pub mod interpolate;
+
 use std::ops::Range;
 
 use glam::{DVec2, DVec3, I64Vec2};
 use hal6_api::{LinePattern, State, Target, Viewport};
 
-use super::cull::double_area;
+use crate::stages::geometry::cull::double_area;
 
 /// Snapped positions count this many steps to a pixel.
 pub const SUBPIXELS: i64 = 16;

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec4};
 use hal6_api::{Fog, FogMode, State};
 
-use super::color::{Rgba, mix, saturate, unpack};
+use crate::stages::color::{Rgba, mix, saturate, unpack};
 
 /// The factor at a distance. Linear fog that starts where it ends is a step.
 pub fn factor(fog: &Fog, distance: f64) -> f64 {

@@ -2,7 +2,7 @@
 
 use hal6_api::{Argument, Operation, Source, Stage, State, TextureOp};
 
-use super::color::{Rgba, mix, saturate, unpack};
+use crate::stages::color::{Rgba, mix, saturate, unpack};
 
 /// The colours that a stage can name.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

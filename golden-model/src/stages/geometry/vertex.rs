@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec4};
 use hal6_api::MAX_UV_SETS;
 
-use super::color::{Rgba, mix};
+use crate::stages::color::{Rgba, mix};
 
 /// What a vertex carries beside its position.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -3,9 +3,9 @@
 use hal6_api::{ClipFlags, ProcessedVertex, Vertex};
 
 use super::clip;
-use super::color::pack;
-use super::context::Context;
 use super::transform::{project, transform_and_light};
+use crate::stages::color::pack;
+use crate::stages::context::Context;
 
 /// Turns each vertex of the context's buffer into a TL vertex with clip flags.
 pub fn process(mut context: Context) -> Vec<ProcessedVertex> {

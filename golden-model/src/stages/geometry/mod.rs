@@ -1,0 +1,9 @@
+//! Geometry: from a draw's vertices to polygons on the screen.
+
+pub mod assembly;
+pub mod clip;
+pub mod cull;
+pub mod lighting;
+pub mod process_vertices;
+pub mod transform;
+pub mod vertex;
