@@ -10,12 +10,12 @@ use sha2::{Digest, Sha256};
 
 const HARNESS: &str = include_str!("harness.cpp");
 
-/// Lint is a test of its own, and a netlist would not pass it. The C++ compiler's `-O2` takes nearly
-/// twice as long as `-O1` to gain little, and its `-Os` runs at half the speed. The DFG optimiser of
+/// Lint is a test of its own, and a netlist would not pass it. The C++ compiler must inline
+/// Verilator's helpers for wide numbers: at the default, `-Os`, a run takes twice as long. The DFG optimiser of
 /// Verilator 5.048 stops with an internal error on records that are assigned field by field.
 const OPTIONS: &str = "--cc --exe --build -j 2 --top-module top -o simulator -Wno-fatal -Wno-lint -Wno-style \
                        -O3 -fno-dfg --x-assign fast --x-initial fast --no-timing --output-split-cfuncs 500 \
-                       -MAKEFLAGS OPT_FAST=-O1 -MAKEFLAGS OPT_GLOBAL=-O0";
+                       -MAKEFLAGS OPT_FAST=-O2 -MAKEFLAGS OPT_GLOBAL=-O0 -CFLAGS -finline-limit=2000 -CFLAGS -fpeel-loops";
 
 const HOW_TO_INSTALL: &str = "on Debian or Ubuntu, `sudo apt install verilator g++ make` gives all that it needs";
 
