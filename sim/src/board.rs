@@ -6,7 +6,7 @@ use hal6_api::{Error, Result};
 use hal6_bsp::{Board, cu, sdram, ulx3s};
 use rust_hdl::prelude::generate_verilog_unchecked;
 
-use crate::{Backend, Pins, Simulator, Top, built, verilator};
+use crate::{Backend, Pins, Simulator, Top, built};
 
 /// The SDRAM's wait after power-up, cut short: it is no part of any frame.
 const POWER_UP_MICROSECONDS: u32 = 2;
@@ -43,7 +43,7 @@ impl Simulator {
 
     /// The Verilog that is simulated for a board. [`Backend::Verilog`] takes an edited copy.
     pub fn verilog(board: Board) -> Result<String> {
-        // It takes seconds to write, so simulators share it.
+        // It takes a second to write, so simulators share it.
         static WIDE: LazyLock<String> = LazyLock::new(|| verilog_of(ulx3s));
         static COMPACT: LazyLock<String> = LazyLock::new(|| verilog_of(cu::Simulated::default));
         match board {
@@ -59,15 +59,15 @@ fn ulx3s() -> ulx3s::Simulated {
 }
 
 fn start<T: Top>(board: Board, make: fn() -> T, backend: &Backend) -> Result<Simulator> {
-    let verilog = match backend {
-        Backend::Native => return hal6_rtl::elaborate(|| Simulator::of(make(), board.clock_hz(), backend)),
-        Backend::Built(folder) => built::verilog(board, folder)?,
-        Backend::Verilog(path) => verilator::read(path)?,
-        _ => Simulator::verilog(board)?,
-    };
-    Ok(Simulator::running(Box::new(verilator::start(&verilog, backend.waveform())?), T::explain, board.clock_hz()))
+    let clock_hz = board.clock_hz();
+    match backend {
+        Backend::Native => hal6_rtl::elaborate(|| Simulator::of(make(), clock_hz, backend)),
+        Backend::Built(folder) => Simulator::verilated::<T>(|| built::verilog(board, folder), clock_hz, backend),
+        _ => Simulator::verilated::<T>(|| Simulator::verilog(board), clock_hz, backend),
+    }
 }
 
+/// The tests check the boards' wiring, which spares each run the time.
 fn verilog_of<T: Top>(make: impl FnOnce() -> T + Send) -> String {
     hal6_rtl::elaborate(|| {
         let mut top = make();

@@ -45,7 +45,7 @@ impl Backend {
         if verilator::is_installed() { Self::Verilator } else { Self::Native }
     }
 
-    pub(crate) fn waveform(&self) -> Option<(&Path, &Range<u64>)> {
+    fn waveform(&self) -> Option<(&Path, &Range<u64>)> {
         if let Self::Waveform { path, clocks } = self { Some((path, clocks)) } else { None }
     }
 }
@@ -84,18 +84,25 @@ impl Simulator {
     pub fn of<T: Top>(mut top: T, clock_hz: u32, backend: &Backend) -> Result<Self> {
         top.connect_all();
         check_all(&top).map_err(|error| Error::device(format!("the design is miswired: {error:?}")))?;
-        let engine: Box<dyn Engine> = match backend {
-            Backend::Verilator | Backend::Waveform { .. } => {
-                Box::new(verilator::start(&generate_verilog_unchecked(&top), backend.waveform())?)
-            }
-            Backend::Verilog(path) => Box::new(verilator::start(&verilator::read(path)?, None)?),
-            Backend::Built(_) => return Err(Error::Invalid("only a board's design can be built".into())),
-            Backend::Native => Box::new(Native(top)),
-        };
-        Ok(Self::running(engine, T::explain, clock_hz))
+        match backend {
+            Backend::Native => Ok(Self::running::<T>(Native(top), clock_hz)),
+            Backend::Built(_) => Err(Error::Invalid("only a board's design can be built".into())),
+            _ => Self::verilated::<T>(|| Ok(generate_verilog_unchecked(&top)), clock_hz, backend),
+        }
     }
 
-    pub(crate) fn running(engine: Box<dyn Engine>, explain: fn(u8) -> String, clock_hz: u32) -> Self {
+    /// Runs the design's own `verilog` under Verilator, unless the backend names a file in its place.
+    pub(crate) fn verilated<T: Top>(
+        verilog: impl FnOnce() -> Result<String>,
+        clock_hz: u32,
+        backend: &Backend,
+    ) -> Result<Self> {
+        let verilog = if let Backend::Verilog(path) = backend { verilator::read(path)? } else { verilog()? };
+        Ok(Self::running::<T>(verilator::start(&verilog, backend.waveform())?, clock_hz))
+    }
+
+    fn running<T: Top>(engine: impl Engine + 'static, clock_hz: u32) -> Self {
+        let (engine, explain) = (Box::new(engine), T::explain);
         Self { engine, explain, clock_hz, input: Vec::new(), clocks: 0, idle: false, skipped: Duration::ZERO }
     }
 
