@@ -1,15 +1,19 @@
 //! Whole frames, through the driver, the wire protocol and the simulated board with its SDRAM.
 
+#[path = "common/transcript.rs"]
+mod transcript;
+
 use std::collections::HashSet;
-use std::time::Duration;
 
 use hal6_api::{Device, Format, Light, Material, ModelVertex, Primitive, Result, Target, Texture, Vertices};
 use hal6_bsp::Board;
-use hal6_driver::{Gpu, Statistics, Transport};
+use hal6_driver::{Gpu, Statistics};
 use hal6_scene::Scene;
 use hal6_sim::{Backend, Simulator};
 use hal6_verify::compare::compare;
 use hal6_verify::{conformance, random, reference};
+
+use transcript::Transcript;
 
 const REFERENCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../scenes/reference");
 
@@ -74,32 +78,10 @@ fn real_models_match_the_golden_model() {
     }
 }
 
-/// Keeps the bytes that a board sends, each lot with its clock.
-struct Recorder {
-    board: Simulator,
-    received: Vec<(u64, Vec<u8>)>,
-}
-
-impl Transport for Recorder {
-    fn send(&mut self, bytes: &[u8]) -> Result<()> {
-        self.board.send(bytes)
-    }
-
-    fn receive(&mut self, timeout: Duration) -> Result<Vec<u8>> {
-        let bytes = self.board.receive(timeout)?;
-        self.received.push((self.board.clocks(), bytes.clone()));
-        Ok(bytes)
-    }
-
-    fn now(&self) -> Duration {
-        self.board.now()
-    }
-}
-
 #[test]
 fn both_simulators_send_the_same_bytes_for_a_lit_textured_frame() {
     let draw = |backend| -> Result<_> {
-        let mut gpu = Gpu::connect(Recorder { board: Simulator::new(Board::Ulx3s, &backend)?, received: Vec::new() })?;
+        let mut gpu = Gpu::connect(Transcript::of(Simulator::new(Board::Ulx3s, &backend)?))?;
         gpu.set_target(Target::new(4, 4))?;
         let texture =
             gpu.create_texture(&Texture::new(Format::A8R8G8B8, 4, 4, vec![(0..=255).step_by(4).collect()])?)?;

@@ -2,40 +2,23 @@
 
 use std::time::Duration;
 
-use hal6_api::Result;
 use hal6_driver::{Link, Transport};
 use hal6_protocol::command::Task;
 use hal6_sim::{Backend, Simulator};
 
 use crate::rig::{CLOCK_HZ, rig, simulator};
+use crate::transcript::Transcript;
 use crate::workload::Workload;
-
-/// Notes every byte from the board, and the clock by which it came.
-struct Recorder(Simulator, Vec<(u64, Vec<u8>)>);
-
-impl Transport for Recorder {
-    fn send(&mut self, bytes: &[u8]) -> Result<()> {
-        self.0.send(bytes)
-    }
-
-    fn receive(&mut self, timeout: Duration) -> Result<Vec<u8>> {
-        self.0.receive(timeout).inspect(|bytes| self.1.push((self.0.clocks(), bytes.clone())))
-    }
-
-    fn now(&self) -> Duration {
-        self.0.now()
-    }
-}
 
 /// A little of everything, up to the rig's fault.
 fn record(backend: &Backend) -> (Vec<(u64, Vec<u8>)>, String) {
-    let mut recorder = Recorder(simulator(backend), Vec::new());
-    let mut link = Link::connect(&mut recorder).unwrap();
+    let mut transcript = Transcript::of(simulator(backend));
+    let mut link = Link::connect(&mut transcript).unwrap();
     Workload::new().round(&mut link, 60).unwrap();
     link.read_counters().unwrap();
     link.run(Task::Flip).unwrap();
     let fault = link.finish().unwrap_err().to_string();
-    (recorder.1, fault)
+    (transcript.received, fault)
 }
 
 #[test]

@@ -7,4 +7,6 @@ mod faults;
 mod rig;
 #[cfg(unix)]
 mod serial;
+#[path = "../common/transcript.rs"]
+mod transcript;
 mod workload;
