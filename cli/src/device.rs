@@ -22,8 +22,24 @@ pub type Gpu = hal6_driver::Gpu<Box<dyn Transport + Send>>;
 
 /// How many such frames a board draws in a second. One with video keeps their vertices and textures; one
 /// without needs the link for all of each.
-pub fn frame_rate(frame: &Statistics, has_video: bool) -> f64 {
-    if has_video { 1e6 * frame.clock_mhz / frame.core_cycles.max(1) as f64 } else { 1.0 / frame.board_seconds }
+pub fn frame_rate(gpu: &Gpu, frame: &Statistics) -> f64 {
+    if gpu.has_video() { 1e6 * frame.clock_mhz / frame.core_cycles.max(1) as f64 } else { 1.0 / frame.board_seconds }
+}
+
+/// Puts a blank frame of `size` on the board's screen, if it has one, and counts from there. Scan-out
+/// then takes the share of the memory's time that it does while a program shows such frames.
+pub fn start_screen(gpu: &mut Gpu, size: Target) -> Result {
+    if gpu.has_video() {
+        gpu.set_target(Target::new(size.width.min(SCREEN.width), size.height.min(SCREEN.height)))?;
+        gpu.present()?;
+    }
+    Ok(gpu.reset_statistics()?)
+}
+
+/// Opens a port at the rate of the board that is seen on it, or else at that of `board`.
+fn open_port(path: &str, board: Board) -> Result<Usb> {
+    let seen = Usb::boards().into_iter().flatten().find(|seen| seen.path == path);
+    Ok(Usb::open(path, seen.map_or(board.baud(), |seen| seen.baud))?)
 }
 
 #[derive(clap::Args)]
@@ -96,24 +112,10 @@ impl DeviceOptions {
         self.kind() == Kind::Usb
     }
 
-    pub fn has_video(&self) -> bool {
-        self.board.board == Board::Ulx3s
-    }
-
-    /// Puts a blank frame of `size` on the board's screen, if it has one, and counts from there. Scan-out
-    /// then takes the share of the memory's time that it does while a program shows such frames.
-    pub fn start_screen(&self, gpu: &mut Gpu, size: Target) -> Result {
-        if self.has_video() {
-            gpu.set_target(Target::new(size.width.min(SCREEN.width), size.height.min(SCREEN.height)))?;
-            gpu.present()?;
-        }
-        Ok(gpu.reset_statistics()?)
-    }
-
-    /// Refuses the golden model for `what`, which counts clocks.
-    pub fn need_hardware(&self, what: &str) -> Result {
+    /// Refuses the golden model, and gives the `reason`.
+    pub fn need_hardware(&self, reason: &str) -> Result {
         match self.kind() {
-            Kind::Golden => Err(Failure::input(format!("{what} counts clocks, and the golden model has none"))),
+            Kind::Golden => Err(Failure::input(format!("{reason}: use --device sim or usb"))),
             _ => Ok(()),
         }
     }
@@ -137,7 +139,7 @@ impl DeviceOptions {
         let mut waveform = None;
         let transport: Box<dyn Transport + Send> = match (self.kind(), &self.port) {
             (Kind::Golden, _) => return Ok(Renderer::Model(Box::default())),
-            (Kind::Usb, Some(path)) => Box::new(Usb::open(path, board.baud())?),
+            (Kind::Usb, Some(path)) => Box::new(open_port(path, board)?),
             (Kind::Usb, None) => Box::new(Usb::find()?),
             (Kind::Sim, _) => {
                 let simulator;

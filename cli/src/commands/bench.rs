@@ -6,7 +6,7 @@ use hal6_api::{Device, Target};
 use hal6_driver::Statistics;
 use hal6_scene::{Command, Player, Scene};
 
-use crate::device::{DeviceOptions, Gpu, SCREEN, frame_rate};
+use crate::device::{DeviceOptions, Gpu, SCREEN, frame_rate, start_screen};
 use crate::failure::Result;
 use crate::input::{SceneOptions, short_name};
 use crate::output::say;
@@ -30,10 +30,10 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result {
         let scenes: Vec<_> = self.inputs.iter().map(|path| self.scene.load(path)).collect::<Result<_>>()?;
-        self.device.need_hardware("`hal6 bench`")?;
+        self.device.need_hardware("`hal6 bench` counts clocks, and the golden model has none")?;
         let mut renderer = self.device.open(&Vec::from_iter(self.inputs.iter().map(PathBuf::as_path)))?;
         let gpu = renderer.gpu().expect("it is hardware");
-        let mut bench = Bench { gpu, device: &self.device, player: Player::default() };
+        let mut bench = Bench { gpu, player: Player::default() };
         for (path, scene) in self.inputs.iter().zip(&scenes) {
             bench.tell(&short_name(path), scene)?;
         }
@@ -43,7 +43,6 @@ impl Arguments {
 
 struct Bench<'a> {
     gpu: &'a mut Gpu,
-    device: &'a DeviceOptions,
     player: Player,
 }
 
@@ -52,10 +51,10 @@ impl Bench<'_> {
     /// the board is not sent again.
     fn measure(&mut self, name: &str, scene: &Scene, shown: Target) -> Result<Statistics> {
         let _spinner = progress::spinner(format!("drawing {name}"));
-        self.device.start_screen(self.gpu, shown)?;
+        start_screen(self.gpu, shown)?;
         self.player.play(scene, self.gpu)?;
         // Either makes the board draw. A simulation reads a small frame sooner than it reaches a vertical sync.
-        if scene.target == SCREEN && self.device.has_video() {
+        if scene.target == SCREEN && self.gpu.has_video() {
             self.gpu.present()?
         } else {
             drop(self.gpu.read_color()?)
@@ -69,7 +68,7 @@ impl Bench<'_> {
         let Statistics { core_cycles, fragments, triangles, vertices, .. } = frame;
         let share = |clocks| format!("{:.1}%", 100.0 * ratio(clocks, core_cycles));
         say(format!("{name}, {}x{}", scene.target.width, scene.target.height));
-        let rate = frame_rate(&frame, self.device.has_video());
+        let rate = frame_rate(self.gpu, &frame);
         say(format!("  {core_cycles} clocks: {rate:.1} frames a second at {} MHz", frame.clock_mhz));
         say(format!("  {fragments} fragments: {:.3} pixels a clock", ratio(fragments, core_cycles)));
         say(format!(
@@ -128,12 +127,7 @@ impl Bench<'_> {
                 "60 or more",
             ),
             row("Transform and lighting", "on chip".into(), "on the host", "on the host"),
-            row(
-                "bench-room: frames a second",
-                format!("{:.1}", frame_rate(&furnished, self.device.has_video())),
-                "",
-                "",
-            ),
+            row("bench-room: frames a second", format!("{:.1}", frame_rate(self.gpu, &furnished)), "", ""),
             row(
                 "bench-room: bytes for a further frame",
                 (further.traffic.bytes_to_board + further.traffic.bytes_from_board).to_string(),

@@ -10,7 +10,7 @@ use hal6_scene::{Player, Scene};
 use indicatif::ProgressBar;
 
 use crate::animation::Encoding;
-use crate::device::{DeviceOptions, Gpu};
+use crate::device::{DeviceOptions, Gpu, start_screen};
 use crate::failure::Result;
 use crate::input::SceneOptions;
 use crate::{output, progress};
@@ -48,12 +48,12 @@ impl Arguments {
         }
         let encoding = Encoding::of(&self.output)?;
         if self.stats.is_some() {
-            self.device.need_hardware("--stats")?;
+            self.device.need_hardware("--stats counts clocks, and the golden model has none")?;
         }
 
         let mut renderer = self.device.open(&files)?;
         if let (Some(_), Some(gpu)) = (&self.stats, renderer.gpu()) {
-            self.device.start_screen(gpu, scene.target)?;
+            start_screen(gpu, scene.target)?;
         }
         let bar = progress::bar(u64::from(self.frames) * STEPS);
         let mut player = Player::default();

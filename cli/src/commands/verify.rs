@@ -65,6 +65,7 @@ struct Outcome {
 impl Arguments {
     pub fn run(self) -> Result {
         let given = self.given()?;
+        self.device.need_hardware("the golden model would be compared with itself")?;
         let count = given.len() + self.random.unwrap_or(0) as usize;
         let folder = make_folder(&self.report)?;
         let renderers = self.device.open_several(count, &self.inputs())?;

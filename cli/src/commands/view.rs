@@ -65,10 +65,9 @@ impl Arguments {
         window.set_target_fps(60);
 
         let ((ask, cameras), (tell, news)) = (mpsc::channel(), mpsc::channel());
-        let (has_screen, has_video) = (self.device.has_screen(), self.device.has_video());
+        let has_screen = self.device.has_screen();
         let drawing = thread::spawn(move || {
-            draw(renderer, has_screen, has_video, &scene, &cameras, &tell)
-                .map_err(|failure| tell.send(News::Failed(failure)))
+            draw(renderer, has_screen, &scene, &cameras, &tell).map_err(|failure| tell.send(News::Failed(failure)))
         });
         let mut picture = vec![0; width * height];
         let mut camera = Camera::new();
@@ -78,9 +77,9 @@ impl Arguments {
             for item in news.try_iter() {
                 match item {
                     News::Partial(colors) => {
-                        // The last frame stays in sight below the pixels that have arrived.
-                        let arrived = colors.iter().rposition(|color| color.0 != 0).map_or(0, |last| last + 1);
-                        picture.iter_mut().zip(&colors[..arrived]).for_each(|(pixel, color)| *pixel = color.0);
+                        // The last frame stays in sight around the pixels that have arrived.
+                        let arrived = picture.iter_mut().zip(colors).filter(|(_, color)| color.0 != 0);
+                        arrived.for_each(|(pixel, color)| *pixel = color.0);
                     }
                     News::Finished(colors, speed) => {
                         picture = colors.iter().map(|color| color.0).collect();
@@ -150,7 +149,6 @@ impl Camera {
 fn draw(
     mut renderer: Renderer,
     has_screen: bool,
-    has_video: bool,
     scene: &Scene,
     cameras: &Receiver<Vec2>,
     tell: &Sender<News>,
@@ -169,11 +167,7 @@ fn draw(
                 }
             })?;
             let frame = gpu.statistics();
-            rates = format!(
-                "{:.0} on the board, {:.1} over USB, ",
-                frame_rate(&frame, has_video),
-                1.0 / frame.board_seconds
-            );
+            rates = format!("{:.0} on the board, {:.1} over USB, ", frame_rate(gpu, &frame), 1.0 / frame.board_seconds);
             if has_screen {
                 gpu.present()?;
             }

@@ -43,6 +43,21 @@ fn verify_tells_each_input_and_the_coverage_of_random_scenes() {
 }
 
 #[test]
+fn verify_needs_no_input() {
+    let folder = Folder::new();
+    assert_contains(&folder.run("verify --size 40x30").out, "pass bench-room: ");
+    assert_eq!(folder.picture("hal6-report/bench-room.model.png").size, (40, 30));
+}
+
+#[test]
+fn inputs_of_one_name_keep_their_own_pictures() {
+    let folder = Folder::new();
+    folder.write("scene.obj", OBJ);
+    assert_contains(&folder.run("verify scene.json scene.obj --report a/b").out, "2 of 2 pass");
+    assert_eq!(["scene", "scene-2"].map(|name| folder.picture(&format!("a/b/{name}.rtl.png")).size.0), [16, 320]);
+}
+
+#[test]
 fn explain_lists_the_stages() {
     let printed = Folder::new().run("explain scene.json --pixel 2,2");
     let lines: Vec<_> = printed.out.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")).collect();
@@ -69,4 +84,16 @@ fn a_served_board_draws_for_one_program_after_another() {
         folder.run(&format!("render scene.json -o {name} --port {port}"));
         assert_eq!(folder.picture(name), folder.picture("sim.png"));
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_cu_behind_a_port_is_known_by_its_greeting() {
+    let folder = Folder::new();
+    let (_server, port) = Running::with_first_line(&mut folder.command("serve --board cu"));
+    let printed = folder.run(&format!("bench scene.json --port {port}")).out;
+    let line = printed.lines().find(|line| line.contains("frames a second")).unwrap();
+    let [clocks, rate] = [0, 2].map(|word| line.split_whitespace().nth(word).unwrap().parse::<f64>().unwrap());
+    // It has no screen, so each frame also takes a round trip of 1 ms.
+    assert!(1.0 / rate > clocks / 48.125e6 + 1e-3, "{printed}");
 }

@@ -57,6 +57,7 @@ fn bad_arguments_are_refused() {
         ("render scene.json -o out.png --verilog lost.v", "cannot read lost.v"),
         ("render scene.json -o out.png --board au", "it has: ulx3s, cu, cu-v2"),
         ("synth --board au", "this build of hal6 has no such board"),
+        ("verify --device golden", "would be compared with itself"),
         ("verify --seed 1", "--random"),
         ("verify --report scene.json", "scene.json: cannot write here: it is not a folder"),
         ("verilog -o scene.json", "it is not a folder"),

@@ -4,8 +4,6 @@ use std::fs::File;
 
 use crate::support::*;
 
-const OBJ: &str = "mtllib lost.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
-
 #[test]
 fn a_scene_is_drawn_at_the_size_asked_for() {
     let folder = Folder::new();
@@ -54,19 +52,4 @@ fn an_output_that_is_a_link_stays_one() {
     folder.run("render scene.json -o link.png --device golden");
     assert!(folder.path("link.png").is_symlink());
     assert_eq!(folder.picture("real.png").at(2, 2), SAIL);
-}
-
-#[test]
-fn verify_needs_no_input() {
-    let folder = Folder::new();
-    assert_contains(&folder.run("verify --device golden --size 40x30").out, "pass bench-room: 100.000% of pixels");
-    assert_eq!(folder.picture("hal6-report/bench-room.model.png").size, (40, 30));
-}
-
-#[test]
-fn inputs_of_one_name_keep_their_own_pictures() {
-    let folder = Folder::new();
-    folder.write("scene.obj", OBJ);
-    assert_contains(&folder.run("verify scene.json scene.obj --device golden --report a/b").out, "2 of 2 pass");
-    assert_eq!(["scene", "scene-2"].map(|name| folder.picture(&format!("a/b/{name}.rtl.png")).size.0), [16, 320]);
 }

@@ -22,6 +22,8 @@ pub const SCENE: &str = r#"{
     { "render_state": { "FOGENABLE": true, "FOGCOLOR": "0xff00ff00" } },
     { "draw": { "mesh": "sail" } } ] }"#;
 
+pub const OBJ: &str = "mtllib lost.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+
 /// The triangle's colour: four fifths red, one fifth fog.
 pub const SAIL: [u8; 3] = [204, 51, 0];
 pub const BACKGROUND: [u8; 3] = [0, 0, 255];

@@ -53,6 +53,11 @@ impl<T: Transport> Gpu<T> {
         self.board.link().transport()
     }
 
+    /// Whether the board has memory for a frame, and a video output on which [`Device::present`] shows it.
+    pub fn has_video(&self) -> bool {
+        matches!(self.board, Profile::Wide(_))
+    }
+
     /// Has `report` called every few milliseconds while the host waits for the hardware.
     pub fn on_progress(&mut self, report: impl FnMut(Progress) + Send + 'static) {
         self.board.link_mut().on_progress(report);
