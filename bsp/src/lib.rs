@@ -13,6 +13,8 @@
 //! The modules hold hardware. Like `hal6-rtl`'s, their blocks change between releases.
 
 mod board;
+#[cfg(test)]
+mod early_reads;
 mod error;
 mod flow;
 mod leds;
