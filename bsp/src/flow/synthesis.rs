@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::tool::Toolbox;
 use super::verilog::Design;
-use super::{Family, Report, multipliers, write_whole};
+use super::{Family, Report, write_whole};
 use crate::error::about;
 use crate::{Board, Error};
 
@@ -54,8 +54,9 @@ pub fn build(
     starting(yosys.name);
     let script = format!("read_verilog -noautowire hal6.v; {} -top hal6 -json netlist.json", family.synthesis);
     yosys.run(|command| command.current_dir(&work).args(STRICT).args(["-q", "-l", "yosys.log", "-p", &script]))?;
-    multipliers::absorb_registers(&work.join("netlist.json"))?;
-    let mut report = Report::of_netlist(&work.join("netlist.json"), &design)?;
+    let netlist = work.join("netlist.json");
+    family.amend.map_or(Ok(()), |amend| amend(&netlist))?;
+    let mut report = Report::of_netlist(&netlist, &design)?;
 
     if let Some((nextpnr, packer)) = routing {
         starting(nextpnr.name);

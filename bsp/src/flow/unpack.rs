@@ -18,18 +18,28 @@ const NETLIST_TO_VERILOG: &str =
 /// The design that [`synthesize`](crate::synthesize) left in `folder`, as a module `hal6` made of the
 /// FPGA's own cells. The Cu's comes from its bitstream, and the ULX3S's from yosys's netlist.
 pub fn unpack(board: Board, folder: &Path) -> Result<String, Error> {
-    let (tools, work) = (Toolbox::installed(), folder.join("work"));
-    let source = if board == Board::Ulx3s { work.join("netlist.json") } else { folder.join(board.bitstream_name()) };
-    if !source.is_file() || (board == Board::Ulx3s && !work.join(ECP5.constraints).is_file()) {
+    match board {
+        Board::Ulx3s => from_netlist(board, folder),
+        Board::Cu | Board::CuV2 => from_bitstream(board, folder),
+    }
+}
+
+fn from_netlist(board: Board, folder: &Path) -> Result<String, Error> {
+    let work = folder.join("work");
+    if !["netlist.json", ECP5.constraints].iter().all(|name| work.join(name).is_file()) {
         return Err(Error::NotBuilt { board, folder: folder.into() });
     }
-    if board == Board::Ulx3s {
-        let yosys = tools.find(&ECP5.tools[0], &ECP5.tools)?;
-        yosys.run(|command| command.current_dir(&work).args(["-q", "-p", NETLIST_TO_VERILOG]))?;
-        let path = work.join("unpacked.v");
-        return fs::read_to_string(&path).map_err(about(&path));
-    }
+    let yosys = Toolbox::installed().find(&ECP5.tools[0], &ECP5.tools)?;
+    yosys.run(|command| command.current_dir(&work).args(["-q", "-p", NETLIST_TO_VERILOG]))?;
+    let path = work.join("unpacked.v");
+    fs::read_to_string(&path).map_err(about(&path))
+}
 
+fn from_bitstream(board: Board, folder: &Path) -> Result<String, Error> {
+    let (tools, source) = (Toolbox::installed(), folder.join(board.bitstream_name()));
+    if !source.is_file() {
+        return Err(Error::NotBuilt { board, folder: folder.into() });
+    }
     let [unpacker, writer] = ICESTORM.each_ref().map(|tool| tools.find(tool, &ICESTORM));
     let (unpacker, writer, source) = (unpacker?, writer?, absolute(&source).map_err(about(&source))?);
     let scratch = tempfile::tempdir().map_err(about(&std::env::temp_dir()))?;
