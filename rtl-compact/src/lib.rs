@@ -7,6 +7,7 @@
 //! ```
 //!
 //! Each unit works on one fragment for some tens of clocks, while the next unit has the one before.
+//! The edge-walker is in `raster`, and `top.rs` is the place to start.
 
 // The methods that rust-hdl derives for a record have no documentation.
 #![allow(missing_docs)]

@@ -2,8 +2,8 @@
 
 use hal6_protocol::compact::{Control, Store};
 use hal6_protocol::port::Value;
+use hal6_rtl::math::Code;
 use hal6_rtl::prelude::*;
-use hal6_rtl::tables::Code;
 
 record! {
     /// A word from the host, shown to every unit for one clock while the pipeline is idle.

@@ -18,7 +18,6 @@ use crate::tile::Tile;
 /// The compact profile's core.
 #[derive(LogicBlock)]
 pub struct Core {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Bytes from the host. None is ever refused.
     pub rx: Rx<U<8>>,
@@ -61,13 +60,6 @@ impl Core {
             store: Signal::default(),
             instruction: Signal::default(),
         }
-    }
-}
-
-/// The core for the Alchitry Cu: 48.125 MHz and 12 Mbaud.
-impl Default for Core {
-    fn default() -> Self {
-        Self::new(BoardInfo::compact(48_125_000, 12_000_000))
     }
 }
 

@@ -9,7 +9,7 @@ use hal6_protocol::command::Task;
 use hal6_protocol::packet::BoardInfo;
 use hal6_protocol::port::PortWord;
 
-use crate::fragment::RegisterWrite;
+use crate::broadcast::RegisterWrite;
 use crate::geometry::Geometry;
 use crate::link::FrontEnd;
 use crate::memory::{Arbiter, MemoryClient};
@@ -19,7 +19,6 @@ use crate::renderer::Renderer;
 /// The wide profile's core.
 #[derive(LogicBlock)]
 pub struct Core {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Bytes from the host. None is ever refused.
     pub rx: Rx<U<8>>,

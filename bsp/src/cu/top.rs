@@ -14,7 +14,7 @@ use crate::leds::Leds;
 pub struct Top {
     /// 100 MHz.
     pub oscillator: Signal<In, Clock>,
-    /// Low while the reset button is held.
+    /// Low while the reset button is held. That only shuts out the host: no register is reset.
     pub reset_n: Signal<In, bool>,
     /// Serial bits from the host.
     pub uart_rx: Signal<In, bool>,

@@ -2,7 +2,7 @@
 //! to a pixel each clock, and reads no memory until the first flip.
 
 use hal6_protocol::command::{Frame, Register};
-use hal6_rtl::fragment::RegisterWrite;
+use hal6_rtl::broadcast::RegisterWrite;
 use hal6_rtl::prelude::*;
 
 use super::fetcher::{Fetcher, Picture};

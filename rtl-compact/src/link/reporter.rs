@@ -1,48 +1,9 @@
 //! Makes the packets for the host, a byte in two clocks: replies, and between orders what the board
 //! is and how far it has come.
 
-use hal6_protocol::VERSION;
 use hal6_protocol::packet::{BoardInfo, Kind};
-use hal6_rtl::link::packet::PacketByte;
+use hal6_rtl::link::packet::{Identity, PacketByte};
 use hal6_rtl::prelude::*;
-
-/// The bytes of an `Identity` packet.
-const IDENTITY_BYTES: usize = 24;
-
-/// The body of an `Identity` packet.
-#[derive(LogicBlock)]
-struct Identity {
-    /// Which byte of the packet.
-    index: Signal<In, U<5>>,
-    data: Signal<Out, U<8>>,
-    bytes: [Constant<U<8>>; IDENTITY_BYTES],
-}
-
-impl Identity {
-    fn new(info: BoardInfo) -> Self {
-        let packet = [&[0; 4][..], &VERSION.to_le_bytes(), &info.pack().to_le_bytes()].concat();
-        let bytes = std::array::from_fn(|index| Constant::new(U::new(packet[index].into())));
-        Self { index: Signal::default(), data: Signal::default(), bytes }
-    }
-}
-
-impl Default for Identity {
-    fn default() -> Self {
-        Self::new(BoardInfo::default())
-    }
-}
-
-impl Logic for Identity {
-    #[hdl_gen]
-    fn update(&mut self) {
-        self.data.next = 0.into();
-        for place in 0..IDENTITY_BYTES {
-            if self.index.val() == place {
-                self.data.next = self.bytes[place].val();
-            }
-        }
-    }
-}
 
 #[derive(LogicBlock, Default)]
 pub struct Reporter {
@@ -98,7 +59,7 @@ impl Logic for Reporter {
         self.busy.next = self.sending.q.val() || self.status_due.q.val();
         self.o.valid.next = self.holding.q.val();
         self.o.data.next = self.held.q.val();
-        self.identity.index.next = self.index.q.val();
+        self.identity.index.next = self.index.q.val().get_bits::<3>(2);
 
         self.number.next = self.last_mark.q.val();
         if self.kind.q.val() == Kind::Reply {
@@ -122,7 +83,8 @@ impl Logic for Reporter {
             self.held.d.next.last = self.index.q.val().get_bits::<3>(0).all();
             self.holding.d.next = self.sending.q.val();
             if self.kind.q.val() == Kind::Identity && self.index.q.val().get_bits::<3>(2).any() {
-                self.held.d.next.data = self.identity.data.val();
+                self.held.d.next.data =
+                    self.identity.word.val().get_bits::<8>(self.index.q.val().get_bits::<2>(0).index() * 8);
                 self.held.d.next.last = self.index.q.val() == 23;
             } else if self.in_reply.val() && self.replying.val() {
                 self.held.d.next.data = self.body.data.val();

@@ -1,8 +1,8 @@
 //! Goes through the recipe: each sum's terms for one channel, and then again for the next.
 
 use hal6_protocol::compact::{Feed, Ingredient, MIXER_REGISTERS, Span, Store, Term};
+use hal6_rtl::math::Code;
 use hal6_rtl::prelude::*;
-use hal6_rtl::tables::Code;
 
 use super::sums::Purpose;
 use crate::load::Load;

@@ -5,7 +5,7 @@ mod edges;
 mod perspective;
 mod planes;
 
-use hal6_protocol::compact::Part;
+use hal6_protocol::compact::{LINE_PATTERN, Part, STIPPLE};
 use hal6_protocol::port::Value;
 use hal6_protocol::state::PixelState;
 use hal6_rtl::prelude::*;
@@ -77,6 +77,8 @@ pub struct Walker {
     perspective: Perspective,
     clamp: ClampZ,
 }
+
+const _: () = assert!(LINE_PATTERN == 128 && STIPPLE == 64);
 
 impl Logic for Walker {
     #[hdl_gen]

@@ -2,8 +2,8 @@
 //! as far as `Reach` says, at 2 clocks a slot. If the page is not there, it tells the host.
 
 use hal6_protocol::compact::{Control, MISS_TABLE, Miss, Page, Store};
+use hal6_rtl::math::Code;
 use hal6_rtl::prelude::*;
-use hal6_rtl::tables::Code;
 
 use crate::load::{Load, Register};
 

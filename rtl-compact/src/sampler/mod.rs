@@ -9,8 +9,8 @@ mod pages;
 
 use hal6_protocol::compact::{Binding, Miss, PALETTE_LEVEL, TURN_TABLE, TurnWord};
 use hal6_protocol::state::Format;
+use hal6_rtl::math::Code;
 use hal6_rtl::prelude::*;
-use hal6_rtl::tables::Code;
 use hal6_rtl::texture::{Axis, Levels, Taps, TexelDecoder};
 
 use crate::load::Load;

@@ -1,6 +1,6 @@
 //! Which page a texel is in, where in it, and where the search for the page starts. No latency.
 
-use hal6_protocol::compact::{Binding, Page};
+use hal6_protocol::compact::{Binding, FIRST_SLOT, Page, SLOTS};
 use hal6_rtl::prelude::*;
 
 #[derive(LogicBlock, Default)]
@@ -21,6 +21,8 @@ pub struct PagePlace {
     within_column: Signal<Local, U<2>>,
     hash: Signal<Local, U<6>>,
 }
+
+const _: () = assert!(FIRST_SLOT == 8 && SLOTS - FIRST_SLOT == 56);
 
 impl Logic for PagePlace {
     #[hdl_gen]

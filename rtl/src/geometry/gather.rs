@@ -6,7 +6,7 @@
 use hal6_protocol::engine::Program;
 
 use super::engine::JobWord;
-use crate::fragment::Activity;
+use crate::activity::Activity;
 use crate::prelude::*;
 
 record! {
@@ -126,7 +126,6 @@ impl Logic for Tags {
 /// Pieces in, words out.
 #[derive(LogicBlock, Default)]
 pub struct Gather {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// A pulse while it is empty: memory may have changed.
     pub forget: Signal<In, bool>,

@@ -11,20 +11,17 @@
 
 mod assembler;
 mod binner;
-mod bins;
 mod engine;
 mod gather;
-mod indices;
 mod sequencer;
 #[cfg(test)]
 mod tests;
-mod window;
-mod writer;
 
 use hal6_protocol::command::Task;
 use hal6_protocol::port::{Port, PortWord, Transformed};
 
-use crate::fragment::{Activity, ConstantWrite, RegisterWrite};
+use crate::activity::Activity;
+use crate::broadcast::{ConstantWrite, RegisterWrite};
 use crate::prelude::*;
 use assembler::Assembler;
 use binner::Binner;
@@ -35,7 +32,6 @@ use sequencer::Sequencer;
 /// Carries out `Begin`, `Transform` and `Assemble`, and the first half of `Render`.
 #[derive(LogicBlock, Default)]
 pub struct Geometry {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Writes to the registers.
     pub register: Signal<In, RegisterWrite>,

@@ -5,11 +5,11 @@ use hal6_protocol::engine::{Program, inbox};
 use hal6_protocol::port::Bounds;
 use hal6_protocol::state::GlobalWord;
 
-use super::bins::{Bin, Entry, Tile};
+use super::binner::bins::{Bin, Entry, Tile};
 use super::gather::Piece;
-use crate::fragment::RegisterWrite;
+use crate::broadcast::RegisterWrite;
+use crate::math::Code;
 use crate::prelude::*;
-use crate::tables::Code;
 
 codes! {
     enum Step {
@@ -154,7 +154,6 @@ const _: () = assert!(inbox::STATE + Part::StateWords as usize == inbox::STATE_W
 /// The jobs of `Render`. A piece each clock, and four more clocks for each job.
 #[derive(LogicBlock, Default)]
 pub struct Sequencer {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Writes to the registers.
     pub register: Signal<In, RegisterWrite>,

@@ -3,7 +3,7 @@
 
 use hal6_protocol::command::{Counter, Unit};
 
-use crate::fragment::Activity;
+use crate::activity::Activity;
 use crate::prelude::*;
 
 /// The units whose activity is counted.

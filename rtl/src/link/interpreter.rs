@@ -6,7 +6,7 @@ use hal6_protocol::packet::{Envelope, Kind};
 use super::counters::Reading;
 use super::mover::Mover;
 use super::words::PacketWord;
-use crate::fragment::{ConstantWrite, RegisterWrite};
+use crate::broadcast::{ConstantWrite, RegisterWrite};
 use crate::prelude::*;
 
 codes! {

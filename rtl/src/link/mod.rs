@@ -28,13 +28,13 @@ use self::monitor::Monitor;
 use self::packet::{Deframer, PacketByte, ReceiveBuffer, Transmitter};
 use self::reporter::Reporter;
 use self::words::{Joiner, PacketWord, Splitter};
-use crate::fragment::{Activity, ConstantWrite, RegisterWrite};
+use crate::activity::Activity;
+use crate::broadcast::{ConstantWrite, RegisterWrite};
 use crate::prelude::*;
 
 /// Receives packets, carries out their commands and answers.
 #[derive(LogicBlock, Default)]
 pub struct FrontEnd {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Bytes from the host. None is ever refused.
     pub rx: Rx<U<8>>,

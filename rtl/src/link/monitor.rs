@@ -4,7 +4,7 @@ use hal6_protocol::command::Counter;
 use hal6_protocol::packet::{Status, TIME_STEP_LOG};
 
 use super::counters::{Events, Reading, UNITS};
-use crate::fragment::Activity;
+use crate::activity::Activity;
 use crate::prelude::*;
 
 #[derive(LogicBlock, Default)]

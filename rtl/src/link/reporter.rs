@@ -1,46 +1,11 @@
 //! Says what the board is and how far it has come, between the interpreter's replies.
 //! It works beside the interpreter, so it answers while a task runs. A word each clock.
 
-use hal6_protocol::VERSION;
 use hal6_protocol::packet::{BoardInfo, Envelope, Kind, Status};
 
+use super::packet::Identity;
 use super::words::PacketWord;
 use crate::prelude::*;
-
-/// The body of an `Identity` packet.
-#[derive(LogicBlock)]
-struct Identity {
-    /// Which word of the packet.
-    index: Signal<In, U<3>>,
-    word: Signal<Out, Word>,
-    words: [Constant<Word>; 5],
-}
-
-impl Identity {
-    fn new(info: BoardInfo) -> Self {
-        let word = |index| if index == 0 { VERSION.into() } else { Word::unpack(info.pack() >> (32 * (index - 1))) };
-        let words = std::array::from_fn(|index| Constant::new(word(index)));
-        Self { index: Signal::default(), word: Signal::default(), words }
-    }
-}
-
-impl Default for Identity {
-    fn default() -> Self {
-        Self::new(BoardInfo::default())
-    }
-}
-
-impl Logic for Identity {
-    #[hdl_gen]
-    fn update(&mut self) {
-        self.word.next = 0.into();
-        for word in 0..5 {
-            if self.index.val() == word + 1 {
-                self.word.next = self.words[word].val();
-            }
-        }
-    }
-}
 
 #[derive(LogicBlock, Default)]
 pub struct Reporter {

@@ -60,7 +60,6 @@ impl Logic for BitTimer {
 /// Between two pins and two streams of bytes.
 #[derive(LogicBlock, Default)]
 pub struct Uart {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// The line from the host. It need not be in step with the clock.
     pub rx_pin: Signal<In, bool>,

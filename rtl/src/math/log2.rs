@@ -46,7 +46,6 @@ impl Logic for BitLength {
 /// One more than the base-2 logarithm, in Q6.8, to within 0.006; 0 for 0. Latency 4.
 #[derive(LogicBlock)]
 pub struct Log2 {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// The number, best straight from a register.
     pub value: Signal<In, U<36>>,

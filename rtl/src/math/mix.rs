@@ -1,4 +1,4 @@
-//! One channel of colour arithmetic. The combiner, fog and blending are all a·b + c·d.
+//! One channel of colour arithmetic. Fog and blending are both a·b + c·d, over 255.
 
 use crate::prelude::*;
 
@@ -32,7 +32,6 @@ impl Logic for Scale255 {
 /// a·b + c·d, before [`Scale255`]. Latency 2.
 #[derive(LogicBlock, Default)]
 pub struct Mix {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// The first product's factors, best straight from registers.
     pub a: Signal<In, U<8>>,

@@ -1,13 +1,12 @@
-//! Arithmetic that more than one unit needs.
+//! Constants and arithmetic that more than one unit needs.
 
+mod code;
 mod log2;
-
 mod mix;
-
 mod product;
 
+pub use code::Code;
 pub use log2::{BitLength, Log2};
-
-pub use mix::{Mix, Scale255};
-
-pub use product::WideProduct;
+pub(crate) use mix::Mix;
+pub use mix::Scale255;
+pub(crate) use product::WideProduct;

@@ -5,7 +5,6 @@ use crate::prelude::*;
 /// Multiplies the operands as unsigned numbers, then corrects the top half for their signs.
 #[derive(LogicBlock, Default)]
 pub struct WideProduct {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// One factor, best straight from a register.
     pub a: Signal<In, U<36>>,

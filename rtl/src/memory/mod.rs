@@ -8,4 +8,4 @@ mod tile;
 pub use arbiter::Arbiter;
 pub use port::{Burst, MemoryClient, MemoryServer, ReadClient, ReadServer, WriteClient, WriteServer};
 pub use ram::{Ram, SmallRam};
-pub use tile::TileBuffer;
+pub(crate) use tile::TileBuffer;

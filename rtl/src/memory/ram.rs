@@ -8,7 +8,6 @@ use crate::prelude::*;
 /// Reading the word that is being written gives nothing useful on the chip, and zero in simulation.
 #[derive(LogicBlock)]
 pub struct Ram<T: Synth, const A: usize> {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// The word to read.
     pub read_address: Signal<In, U<A>>,
@@ -27,7 +26,6 @@ pub struct Ram<T: Synth, const A: usize> {
 /// A RAM of 2^`A` words in logic cells, for up to 32 or so. A word follows its address at once.
 #[derive(LogicBlock)]
 pub struct SmallRam<T: Synth, const A: usize> {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// The word to read.
     pub read_address: Signal<In, U<A>>,

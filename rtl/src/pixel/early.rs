@@ -9,10 +9,10 @@ use hal6_protocol::state::{FogMode, GlobalWord, PixelState, References, StencilS
 use super::Verdict;
 use super::depth::{DepthCode, DepthStencilTest};
 use super::table_fog::TableFog;
-use crate::fragment::{Barycentrics, StageInputs, StageWork, StateWrite};
+use crate::broadcast::{Global, StateWrite};
+use crate::fragment::{Barycentrics, StageInputs, StageWork};
 use crate::prelude::*;
 use crate::raster::{Interpolated, Place, Ticket};
-use crate::tables::Global;
 
 /// The most fragments between `roomy` and the queues: the latencies of `roomy` itself, the guard,
 /// the interpolator and this unit.
@@ -21,7 +21,6 @@ const SLACK: usize = 2 + 4 + 33 + 12;
 /// Tests depth and stencil, and gathers what the texture stages need.
 #[derive(LogicBlock, Default)]
 pub struct EarlyTests {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Pixel state, written only while no fragment is in flight.
     pub state: Signal<In, StateWrite>,

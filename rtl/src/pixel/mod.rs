@@ -1,7 +1,7 @@
 //! The per-pixel units on either side of the texture stages.
 //!
-//! [`EarlyTests`] reads the pixel and tests depth and stencil, so that a hidden fragment costs no
-//! texel. [`WriteBack`] makes the tests that need the fragment's colour, and only then writes.
+//! `EarlyTests` reads the pixel and tests depth and stencil, so that a hidden fragment costs no
+//! texel. `WriteBack` makes the tests that need the fragment's colour, and only then writes.
 
 mod blend;
 mod compare;
@@ -16,19 +16,18 @@ mod table_fog;
 mod write_back;
 
 pub use compare::Comparison;
-pub use early::EarlyTests;
-pub use output::Narrow;
+pub(crate) use early::EarlyTests;
 pub use stencil::StencilTest;
 pub use stipple::Bayer;
 pub use table_fog::Decay;
-pub use write_back::WriteBack;
+pub(crate) use write_back::WriteBack;
 
 use crate::prelude::*;
 use crate::raster::Ticket;
 
 record! {
     /// What the depth and stencil tests made of a fragment. It waits while the fragment is textured.
-    pub struct Verdict {
+    pub(crate) struct Verdict {
         /// The fragment.
         ticket: Ticket,
         /// What it leaves in the depth buffer, unless a later test discards it.

@@ -2,7 +2,7 @@
 
 use hal6_protocol::state::PixelState;
 
-use crate::fragment::{StatePart, StateWrite};
+use crate::broadcast::{StatePart, StateWrite};
 use crate::prelude::*;
 use crate::raster::Place;
 

@@ -8,10 +8,10 @@ use super::compare::Comparison;
 use super::finish::Finish;
 use super::output::Output;
 use super::stipple::Stipple;
-use crate::fragment::{StageResult, StateWrite};
+use crate::broadcast::{Global, StateWrite};
+use crate::fragment::StageResult;
 use crate::prelude::*;
 use crate::raster::Ticket;
-use crate::tables::Global;
 
 record! {
     /// Which of its pixel's two words a fragment writes.
@@ -24,7 +24,6 @@ record! {
 /// Joins each fragment's colour to its verdict, and writes what is left of it.
 #[derive(LogicBlock, Default)]
 pub struct WriteBack {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Pixel state, written only while no fragment is in flight.
     pub state: Signal<In, StateWrite>,

@@ -5,13 +5,12 @@
 //! While they differ the pixel is taken, and a fragment for it is tried again every fourth clock.
 
 use super::{Coverage, Ticket};
-use crate::fragment::Activity;
+use crate::activity::Activity;
 use crate::prelude::*;
 
 /// Passes fragments on in order, each once its pixel is free.
 #[derive(LogicBlock, Default)]
 pub struct HazardGuard {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Covered pixels.
     pub i: Rx<Coverage>,

@@ -6,14 +6,16 @@ mod interpolator;
 mod loader;
 mod walker;
 
-pub use guard::HazardGuard;
-pub use interpolator::{ClampZ, DivideStep, Interpolator};
-pub use loader::Loader;
-pub use walker::{EdgeWalker, Move, Route};
+pub(crate) use guard::HazardGuard;
+pub(crate) use interpolator::Interpolator;
+pub use interpolator::{ClampZ, DivideStep};
+pub(crate) use loader::Loader;
+pub(crate) use walker::EdgeWalker;
+pub use walker::{Move, Route};
 
 use hal6_protocol::port::Value;
 
-use crate::fragment::Slot;
+use crate::broadcast::Slot;
 use crate::prelude::*;
 
 /// A pixel of the tile, as `y * 64 + x`.
@@ -21,7 +23,7 @@ pub type Place = U<12>;
 
 record! {
     /// A pixel that a primitive covers, and the primitive's planes there.
-    pub struct Coverage {
+    pub(crate) struct Coverage {
         /// The pixel.
         place: Place,
         /// The primitive.
@@ -37,7 +39,7 @@ record! {
     }
 
     /// A fragment's sole right to its pixel. The guard issues it, and write-back returns it.
-    pub struct Ticket {
+    pub(crate) struct Ticket {
         /// There is a fragment in this clock.
         valid: bool,
         /// Its pixel.
@@ -49,7 +51,7 @@ record! {
     }
 
     /// A fragment's interpolated values.
-    pub struct Interpolated {
+    pub(crate) struct Interpolated {
         /// z, as a depth code.
         z: U<24>,
         /// w, in the units of `WBase`.

@@ -16,7 +16,7 @@ use rand::rngs::StdRng;
 
 use super::Renderer;
 use crate::bench::{Bench, Memory, Source, rng};
-use crate::fragment::{RegisterWrite, StateWrite};
+use crate::broadcast::{RegisterWrite, StateWrite};
 use crate::pixel::tests::Draw;
 use crate::prelude::*;
 use crate::raster::tests::{Triangle, plane, word};

@@ -5,7 +5,6 @@ use crate::prelude::*;
 /// Gives back its input `N` clocks later.
 #[derive(LogicBlock)]
 pub struct Delay<T: Synth, const N: usize> {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// The value now.
     pub i: Signal<In, T>,

@@ -83,7 +83,6 @@ impl<const A: usize, const SLACK: usize> Logic for Ring<A, SLACK> {
 /// A queue of 2^`A` items in logic cells. Latency 2.
 #[derive(LogicBlock, Default)]
 pub struct Fifo<T: Synth, const A: usize, const SLACK: usize = 0> {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Items in.
     pub i: Rx<T>,
@@ -125,7 +124,6 @@ impl<T: Synth, const A: usize, const SLACK: usize> Logic for Fifo<T, A, SLACK> {
 /// A queue of 2^`A` items in block RAM. Latency 3.
 #[derive(LogicBlock, Default)]
 pub struct DeepFifo<T: Synth, const A: usize, const SLACK: usize = 0> {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Items in.
     pub i: Rx<T>,

@@ -6,7 +6,6 @@ use crate::prelude::*;
 /// waiting for their answers; on a miss it drops those in flight, fills the line and rewinds.
 #[derive(LogicBlock, Default)]
 pub struct Replay<T: Synth> {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Items in. It holds 15.
     pub i: Rx<T>,

@@ -6,7 +6,6 @@ use crate::prelude::*;
 /// late, a spare register catches the item that is already on its way.
 #[derive(LogicBlock, Default)]
 pub struct Skid<T: Synth> {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Items in.
     pub i: Rx<T>,

@@ -23,16 +23,19 @@ pub use cache::{DxtDecoder, TexelDecoder};
 use combiner::Combiner;
 
 use sampler::Sampler;
-pub use sampler::{Axis, Fold, Folded, LevelChoice, Levels, Lod, Taps};
+pub use sampler::{Axis, Fold, LevelChoice, Levels, Lod, Taps};
 use sequencer::Sequencer;
 
-use crate::fragment::{Activity, AttributeWrite, StageResult, StageWork, StateWrite};
+use crate::activity::Activity;
+use crate::broadcast::{AttributeWrite, StateWrite};
+use crate::fragment::{StageResult, StageWork};
 use crate::prelude::*;
 
 /// The number of a texture stage.
 type Stage = U<3>;
 
-/// Counts fragments as they come. It is a fragment's address in the memories where it waits.
+/// Counts fragments as they come. It is a fragment's address in the memories where it waits, and has
+/// nothing to do with the hazard guard's ticket.
 type Ticket = U<7>;
 
 record! {
@@ -49,8 +52,7 @@ record! {
 
 /// Runs the live stages on each fragment. It holds at most 125 fragments.
 #[derive(LogicBlock, Default)]
-pub struct TextureStages {
-    /// The clock.
+pub(crate) struct TextureStages {
     pub clock: Signal<In, Clock>,
     /// Pixel state, written only while the unit is empty.
     pub state: Signal<In, StateWrite>,

@@ -6,9 +6,9 @@
 
 use hal6_protocol::state::{GlobalWord, PixelState};
 
-use super::tables::Global;
 use super::{Stage, Ticket};
-use crate::fragment::{Barycentrics, StateWrite};
+use crate::broadcast::{Global, StateWrite};
+use crate::fragment::Barycentrics;
 use crate::prelude::*;
 
 record! {

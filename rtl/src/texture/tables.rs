@@ -5,10 +5,9 @@ use hal6_protocol::port::Port;
 use hal6_protocol::state::{BumpRow, CombinerState, Luminance, SamplerState, StageWord, TexturePlace, TextureShape};
 
 use super::Stage;
-use crate::fragment::{AttributeWrite, Slot, StatePart, StateWrite};
+use crate::broadcast::{AttributeWrite, Slot, StatePart, StateWrite};
+use crate::math::Code;
 use crate::prelude::*;
-use crate::tables::Code;
-pub use crate::tables::{Global, SlotTable};
 
 pub type Combiners = StageTable<CombinerState, { StageWord::Combiner as usize }>;
 pub type Shapes = StageTable<TextureShape, { StageWord::Shape as usize }>;

@@ -2,7 +2,8 @@
 
 use hal6_protocol::command::{Register, Task};
 use hal6_protocol::packet::BoardInfo;
-use hal6_rtl::fragment::{Activity, ConstantWrite, RegisterWrite};
+use hal6_rtl::activity::Activity;
+use hal6_rtl::broadcast::{ConstantWrite, RegisterWrite};
 use hal6_rtl::link::FrontEnd;
 use hal6_rtl::memory::Arbiter;
 use hal6_rtl::prelude::*;

@@ -1,6 +1,6 @@
 //! The SDRAM, shared between the core and the screen. The screen goes first.
 
-use hal6_rtl::fragment::RegisterWrite;
+use hal6_rtl::broadcast::RegisterWrite;
 use hal6_rtl::memory::MemoryServer;
 use hal6_rtl::prelude::*;
 

@@ -1,6 +1,6 @@
 use hal6_protocol::command::{Frame, Register};
 use hal6_rtl::bench::{Bench, rng};
-use hal6_rtl::fragment::RegisterWrite;
+use hal6_rtl::broadcast::RegisterWrite;
 use hal6_rtl::prelude::*;
 use rand::Rng;
 

@@ -7,7 +7,7 @@ use crate::math::{BitLength, WideProduct};
 use crate::prelude::*;
 
 record! {
-    /// What to do with three operands.
+    /// How an instruction shifts, rounds and adds its term.
     pub struct Order {
         /// The whole shift.
         shift: U<6>,

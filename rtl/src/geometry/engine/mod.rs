@@ -22,7 +22,7 @@ use hal6_microcode::Microcode;
 use hal6_protocol::engine::{Destination, Instruction, Operation, Program};
 use hal6_protocol::port::{Port, PortWord};
 
-use crate::fragment::ConstantWrite;
+use crate::broadcast::ConstantWrite;
 use crate::prelude::*;
 use alu::{Alu, Order};
 use operands::{Operands, Write};

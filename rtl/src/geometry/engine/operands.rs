@@ -5,7 +5,7 @@ use hal6_protocol::engine::{LOW_REGISTERS, REGISTERS};
 use hal6_protocol::port::Value;
 
 use super::{THREADS, Thread};
-use crate::fragment::ConstantWrite;
+use crate::broadcast::ConstantWrite;
 use crate::prelude::*;
 
 record! {
@@ -84,6 +84,7 @@ impl Logic for LowPort {
 pub struct Operands {
     pub clock: Signal<In, Clock>,
     pub register: Signal<In, Write>,
+    /// A write to an inbox.
     pub letter: Signal<In, Write>,
     pub constant: Signal<In, ConstantWrite>,
     /// Whose operands to read, and which.

@@ -4,13 +4,13 @@ use hal6_microcode::Microcode;
 use hal6_protocol::port::{Port, PortWord};
 
 use super::{Engine, JobWord};
-use crate::fragment::{Activity, ConstantWrite};
+use crate::activity::Activity;
+use crate::broadcast::ConstantWrite;
 use crate::prelude::*;
 
 /// `N` engines, at most 8. A word each clock, in and out.
 #[derive(LogicBlock)]
 pub struct Engines<const N: usize> {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// A write to a constant, while no job runs.
     pub constant: Signal<In, ConstantWrite>,

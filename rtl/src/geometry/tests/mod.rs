@@ -8,7 +8,7 @@ mod writer;
 use hal6_protocol::command::Register;
 
 use super::gather::Piece;
-use crate::fragment::RegisterWrite;
+use crate::broadcast::RegisterWrite;
 
 /// What the register bus shows, clock by clock, to make these writes.
 fn writes(values: &[(Register, u32)]) -> impl Iterator<Item = RegisterWrite> {

@@ -1,9 +1,9 @@
-//! The writer.
+//! The binner's writer: what reaches memory, and in how many bursts.
 
 use rand::Rng;
 
 use crate::bench::{Bench, Memory, rng};
-use crate::geometry::writer::{WordWrite, Writer};
+use crate::geometry::binner::writer::{WordWrite, Writer};
 
 const MEMORY_WORDS: usize = 512;
 

@@ -10,7 +10,6 @@ use crate::prelude::*;
 /// and the packet that is arriving from `tail` to `cursor`. A packet that does not fit is dropped.
 #[derive(LogicBlock, Default)]
 pub struct ReceiveBuffer<const A: usize> {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Packets, from a [`Deframer`](super::Deframer).
     pub i: Signal<In, Token>,

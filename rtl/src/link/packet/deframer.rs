@@ -22,7 +22,6 @@ record! {
 /// Turns bytes into [`Token`]s.
 #[derive(LogicBlock, Default)]
 pub struct Deframer {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Bytes from the wire.
     pub i: Rx<U<8>>,

@@ -3,10 +3,12 @@
 mod buffer;
 mod crc;
 mod deframer;
+mod identity;
 mod transmitter;
 
 pub use buffer::ReceiveBuffer;
 pub use deframer::{Deframer, Token};
+pub use identity::Identity;
 pub use transmitter::{PacketByte, Transmitter};
 
 use hal6_protocol::packet::{ESCAPE, FLAG, FLIP};

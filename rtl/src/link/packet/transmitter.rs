@@ -27,7 +27,6 @@ codes! {
 /// Turns packets into bytes for the wire.
 #[derive(LogicBlock, Default)]
 pub struct Transmitter {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Packets.
     pub i: Rx<PacketByte>,

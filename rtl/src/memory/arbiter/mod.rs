@@ -3,109 +3,17 @@
 //! A burst reaches the port 2 clocks after it is asked for, and a word read reaches its unit 1
 //! clock after the port. A burst can start every 3 clocks, without waiting for earlier ones to move.
 
+mod ledger;
+mod round_robin;
+
 use crate::memory::MemoryClient;
 use crate::prelude::*;
-
-/// A bit for each unit: readers from bit 0, and writers from bit 8.
-type Units = U<16>;
-
-/// Grants one request for a clock: the first after the one that it last granted.
-#[derive(LogicBlock, Default)]
-struct RoundRobin {
-    clock: Signal<In, Clock>,
-    requests: Signal<In, Units>,
-    enable: Signal<In, bool>,
-    grant: Signal<Out, Units>,
-    chosen: DFF<Units>,
-    granting: DFF<bool>,
-    /// The units above the last one granted.
-    above: DFF<Units>,
-    later: Signal<Local, Units>,
-}
-
-impl Logic for RoundRobin {
-    #[hdl_gen]
-    fn update(&mut self) {
-        dff_setup!(self, clock, chosen, granting, above);
-        self.grant.next = self.chosen.q.val();
-        self.later.next = (self.requests.val() & self.above.q.val()).into();
-        self.chosen.d.next = 0.into();
-        self.granting.d.next = false;
-        if self.granting.q.val() {
-            self.above.d.next = (!(self.chosen.q.val() | (self.chosen.q.val() - 1))).into();
-        } else if self.enable.val() {
-            // Subtracting one clears the lowest bit that is set, and no other.
-            self.granting.d.next = self.requests.val().any();
-            self.chosen.d.next = (self.requests.val() & !(self.requests.val() - 1)).into();
-            if self.later.val().any() {
-                self.chosen.d.next = (self.later.val() & !(self.later.val() - 1)).into();
-            }
-        }
-    }
-}
-
-record! {
-    /// A burst whose words have yet to move.
-    struct Debt {
-        /// A bit for each reader, or for each writer.
-        owner: U<8>,
-        /// The number of words less one.
-        last: U<5>,
-        /// That is 0.
-        single: bool,
-    }
-}
-
-/// Remembers whose words come next, in one direction.
-#[derive(LogicBlock, Default)]
-struct Ledger {
-    clock: Signal<In, Clock>,
-    /// The unit whose burst is taken in this clock, if any, and that burst's `last`.
-    granted: Signal<In, U<8>>,
-    last: Signal<In, U<5>>,
-    roomy: Signal<Out, bool>,
-    /// The unit that the next word belongs to, if any.
-    owner: Signal<Out, U<8>>,
-    /// That word moves, if there is one.
-    step: Signal<In, bool>,
-    debts: Fifo<Debt, 4, 2>,
-    moved: DFF<U<5>>,
-    /// The burst has several words, and all but one have moved.
-    ending: DFF<bool>,
-}
-
-impl Logic for Ledger {
-    #[hdl_gen]
-    fn update(&mut self) {
-        dff_setup!(self, clock, moved, ending);
-        clock!(self, clock, debts);
-        self.roomy.next = self.debts.roomy.val();
-        self.debts.i.data.next.owner = self.granted.val();
-        self.debts.i.data.next.last = self.last.val();
-        self.debts.i.data.next.single = !self.last.val().any();
-        self.debts.i.valid.next = self.granted.val().any();
-
-        self.owner.next = 0.into();
-        self.debts.o.ready.next = false;
-        if self.debts.o.valid.val() {
-            self.owner.next = self.debts.o.data.val().owner;
-            if self.step.val() {
-                self.moved.d.next = (self.moved.q.val() + 1).into();
-                self.ending.d.next = bits::<5>(self.moved.q.val() + 1) == self.debts.o.data.val().last;
-                if self.ending.q.val() || self.debts.o.data.val().single {
-                    self.moved.d.next = 0.into();
-                    self.ending.d.next = false;
-                    self.debts.o.ready.next = true;
-                }
-            }
-        }
-    }
-}
+use ledger::Ledger;
+use round_robin::{RoundRobin, Units};
 
 /// Joins up to 8 readers and 8 writers to one memory.
 #[derive(LogicBlock)]
 pub struct Arbiter<const READERS: usize, const WRITERS: usize> {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// The units that read.
     pub readers: [ReadServer; READERS],

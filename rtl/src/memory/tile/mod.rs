@@ -10,7 +10,8 @@ mod walk;
 
 use hal6_protocol::command::{Frame, Register};
 
-use crate::fragment::{Activity, RegisterWrite};
+use crate::activity::Activity;
+use crate::broadcast::RegisterWrite;
 use crate::prelude::*;
 use fill::Fill;
 use store::Store;
@@ -73,7 +74,6 @@ impl Logic for Half {
 /// The pixels being drawn, and their way to and from memory.
 #[derive(LogicBlock, Default)]
 pub struct TileBuffer {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Writes to the registers; those of the frame may change only while `idle`.
     pub register: Signal<In, RegisterWrite>,

@@ -3,7 +3,7 @@ use rand::Rng;
 
 use super::TileBuffer;
 use crate::bench::{Bench, Memory, rng};
-use crate::fragment::RegisterWrite;
+use crate::broadcast::RegisterWrite;
 use crate::prelude::*;
 
 struct Rig {

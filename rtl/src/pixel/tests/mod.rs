@@ -7,7 +7,7 @@ use hal6_api::{self as api, Color, DepthBuffer, PixelOrder, State, Target};
 use hal6_protocol::state::{GlobalWord, PixelState, References, StencilState};
 use rand::Rng;
 
-use crate::fragment::{StatePart, StateWrite};
+use crate::broadcast::{StatePart, StateWrite};
 use crate::prelude::*;
 use crate::raster::tests::global;
 

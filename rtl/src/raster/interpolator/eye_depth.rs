@@ -2,10 +2,10 @@
 
 use hal6_protocol::port::Port;
 
-use crate::fragment::{AttributeWrite, Barycentrics, Slot};
+use crate::broadcast::{AttributeWrite, Slot, SlotTable};
+use crate::fragment::Barycentrics;
 use crate::math::WideProduct;
 use crate::prelude::*;
-use crate::tables::SlotTable;
 
 /// Interpolates w to within one unit. Latency 6.
 #[derive(LogicBlock, Default)]

@@ -1,8 +1,8 @@
 //! Gouraud shading: c0 + b1 × (c1 − c0) + b2 × (c2 − c0), so a constant colour stays exactly constant.
 
-use crate::fragment::{AttributeWrite, Barycentrics, Slot};
+use crate::broadcast::{AttributeWrite, Slot, SlotTable};
+use crate::fragment::Barycentrics;
 use crate::prelude::*;
-use crate::tables::SlotTable;
 
 /// One channel, within 1/16 of a code before it is rounded. Latency 4.
 #[derive(LogicBlock, Default)]

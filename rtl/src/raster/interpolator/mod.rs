@@ -13,9 +13,9 @@ use hal6_protocol::port::{Port, Value};
 use hal6_protocol::state::{GlobalWord, PixelState};
 
 use super::{Coverage, Interpolated, Ticket};
-use crate::fragment::{AttributeWrite, Barycentrics, StateWrite};
+use crate::broadcast::{AttributeWrite, Global, StateWrite};
+use crate::fragment::Barycentrics;
 use crate::prelude::*;
-use crate::tables::Global;
 pub use divider::DivideStep;
 use eye_depth::EyeDepth;
 use gouraud::Gouraud;
@@ -48,7 +48,6 @@ impl Logic for ClampZ {
 /// Turns covered pixels into fragments.
 #[derive(LogicBlock, Default)]
 pub struct Interpolator {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// The primitives' colours and w.
     pub attribute: Signal<In, AttributeWrite>,

@@ -3,7 +3,7 @@
 use hal6_protocol::command::StateBlock;
 use hal6_protocol::state::{GlobalWord, PixelState, StageWord};
 
-use crate::fragment::{StatePart, StateWrite};
+use crate::broadcast::{StatePart, StateWrite};
 use crate::prelude::*;
 
 /// Broadcasts a word 2 clocks after it arrives.

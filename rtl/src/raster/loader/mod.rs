@@ -11,14 +11,13 @@ use hal6_protocol::command::StateBlock;
 use hal6_protocol::port::{Port, PortWord};
 
 use super::Ticket;
-use crate::fragment::{AttributeWrite, Slot, StateWrite};
+use crate::broadcast::{AttributeWrite, Slot, StateWrite};
 use crate::prelude::*;
 use fetch::StateFetch;
 
 /// Loads state and primitives, and keeps count of the fragments that still need the old ones.
 #[derive(LogicBlock, Default)]
 pub struct Loader {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// The words of set-up.
     pub i: Rx<PortWord>,

@@ -10,7 +10,7 @@ use rand::Rng;
 
 use super::global;
 use crate::bench::{Bench, rng};
-use crate::fragment::AttributeWrite;
+use crate::broadcast::AttributeWrite;
 use crate::prelude::*;
 use crate::raster::{Coverage, Interpolator, Ticket};
 

@@ -7,7 +7,7 @@ use rand::Rng;
 
 use super::word;
 use crate::bench::{Bench, Memory, Source, rng};
-use crate::fragment::{StatePart, StateWrite};
+use crate::broadcast::{StatePart, StateWrite};
 use crate::prelude::*;
 use crate::raster::{Loader, Ticket};
 

@@ -11,7 +11,7 @@ use hal6_protocol::port::{Bounds, Port, PortWord};
 use hal6_protocol::state::GlobalWord;
 use rand::Rng;
 
-use crate::fragment::{StatePart, StateWrite};
+use crate::broadcast::{StatePart, StateWrite};
 use crate::prelude::*;
 
 pub fn word(port: Port, value: i64) -> PortWord {

@@ -6,7 +6,7 @@ use rand::Rng;
 
 use super::{Triangle, global, plane, word};
 use crate::bench::{Bench, Sink, rng};
-use crate::fragment::AttributeWrite;
+use crate::broadcast::AttributeWrite;
 use crate::prelude::*;
 use crate::raster::{Coverage, EdgeWalker};
 

@@ -3,7 +3,7 @@
 use hal6_protocol::port::{Port, Value};
 
 use super::plane::{Move, PlaneWords};
-use crate::fragment::AttributeWrite;
+use crate::broadcast::AttributeWrite;
 use crate::prelude::*;
 
 record! {

@@ -11,9 +11,9 @@ use hal6_protocol::port::{Bounds, Port};
 use hal6_protocol::state::GlobalWord;
 
 use super::{Coverage, Place};
-use crate::fragment::{Activity, AttributeWrite, Slot, StateWrite};
+use crate::activity::Activity;
+use crate::broadcast::{AttributeWrite, Global, Slot, StateWrite};
 use crate::prelude::*;
-use crate::tables::Global;
 use edge::Edge;
 pub use plane::Move;
 use plane::Plane;
@@ -22,7 +22,6 @@ pub use route::Route;
 /// Walks one primitive while it is shown the next.
 #[derive(LogicBlock, Default)]
 pub struct EdgeWalker {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Pixel state, written only while no fragment is in flight.
     pub state: Signal<In, StateWrite>,

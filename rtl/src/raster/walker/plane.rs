@@ -2,7 +2,7 @@
 
 use hal6_protocol::port::{Port, Value};
 
-use crate::fragment::AttributeWrite;
+use crate::broadcast::AttributeWrite;
 use crate::prelude::*;
 
 codes! {

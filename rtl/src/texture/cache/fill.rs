@@ -7,7 +7,7 @@ use super::CachedTexel;
 use super::dxt::DxtDecoder;
 use super::layout::{BlockSize, Line};
 use super::texel::TexelDecoder;
-use crate::fragment::StateWrite;
+use crate::broadcast::StateWrite;
 use crate::prelude::*;
 use crate::texture::Stage;
 use crate::texture::tables::Keys;

@@ -5,7 +5,7 @@ use hal6_protocol::state::Format;
 
 use super::fill::Job;
 use super::layout::{BlockSize, Line};
-use crate::fragment::StateWrite;
+use crate::broadcast::StateWrite;
 use crate::prelude::*;
 use crate::texture::Stage;
 use crate::texture::tables::Places;

@@ -22,7 +22,7 @@ use tags::Tags;
 pub use texel::TexelDecoder;
 
 use super::Stage;
-use crate::fragment::StateWrite;
+use crate::broadcast::StateWrite;
 use crate::prelude::*;
 
 record! {

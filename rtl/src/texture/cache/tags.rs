@@ -7,7 +7,7 @@ use super::fill::Job;
 use super::layout::TexelPlace;
 use super::miss::{BlockName, Misses};
 use super::{Footprint, Read};
-use crate::fragment::StateWrite;
+use crate::broadcast::StateWrite;
 use crate::prelude::*;
 
 /// A copy of the tags, for one bank's look-ups. Latency 3.

@@ -11,9 +11,11 @@ use hal6_protocol::state::{Argument, GlobalWord, Source, TextureOp};
 use operation::{Channel, DotProduct};
 
 use super::arithmetic::Modulate;
-use super::tables::{Combiners, Global, Shapes};
+use super::tables::{Combiners, Shapes};
 use super::{Stage, Texel, Ticket};
-use crate::fragment::{Activity, StageInputs, StageResult, StateWrite};
+use crate::activity::Activity;
+use crate::broadcast::{Global, StateWrite};
+use crate::fragment::{StageInputs, StageResult};
 use crate::prelude::*;
 
 record! {

@@ -1,6 +1,6 @@
 //! What a bump stage's texel does to the sample of the stage after it. One each clock.
 
-use crate::fragment::StateWrite;
+use crate::broadcast::StateWrite;
 use crate::prelude::*;
 use crate::texture::Stage;
 use crate::texture::tables::{BumpRowsU, BumpRowsV, Luminances};

@@ -1,6 +1,6 @@
 //! One texture coordinate at a fragment, from its barycentrics. A coordinate each clock.
 
-use crate::fragment::AttributeWrite;
+use crate::broadcast::AttributeWrite;
 use crate::math::WideProduct;
 use crate::prelude::*;
 use crate::texture::tables::{Pair, PairTable};

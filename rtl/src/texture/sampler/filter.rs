@@ -1,7 +1,7 @@
 //! Mixes four texels into one, two levels into one, and applies a bump map's luminance.
 //! Latency 12, a sample each clock. Clocks here count from the arrival of the texels.
 
-use crate::fragment::StateWrite;
+use crate::broadcast::StateWrite;
 use crate::prelude::*;
 use crate::texture::arithmetic::{Lerp, Modulate};
 use crate::texture::tables::Borders;

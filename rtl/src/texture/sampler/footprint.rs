@@ -7,7 +7,7 @@ use super::coordinates::Folded;
 use super::filter::Weights;
 use super::level::{LevelPlace, MipLevel};
 use super::request::Request;
-use crate::fragment::StateWrite;
+use crate::broadcast::StateWrite;
 use crate::prelude::*;
 use crate::texture::Stage;
 use crate::texture::cache::{Footprint, RowPlace};

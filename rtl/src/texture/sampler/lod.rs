@@ -2,7 +2,7 @@
 
 use hal6_protocol::state::{MipFilter, SamplerState};
 
-use crate::fragment::AttributeWrite;
+use crate::broadcast::AttributeWrite;
 use crate::math::{Log2, WideProduct};
 use crate::prelude::*;
 use crate::texture::tables::{Pair, PairTable};

@@ -10,7 +10,7 @@ mod lod;
 mod request;
 
 pub use address::{Axis, Taps};
-pub use coordinates::{Fold, Folded};
+pub use coordinates::Fold;
 use filter::Filter;
 use footprint::Footprints;
 pub use lod::{LevelChoice, Levels, Lod};
@@ -19,7 +19,9 @@ use request::{Request, Requests};
 use super::Texel;
 use super::cache::Cache;
 use super::sequencer::Turn;
-use crate::fragment::{Activity, AttributeWrite, Barycentrics, StateWrite};
+use crate::activity::Activity;
+use crate::broadcast::{AttributeWrite, StateWrite};
+use crate::fragment::Barycentrics;
 use crate::prelude::*;
 
 /// Connects the sampler's pipelines with the queues that end them.

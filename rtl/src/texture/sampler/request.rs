@@ -6,11 +6,12 @@ use hal6_protocol::port::Port;
 
 use super::coordinates::{Coordinate, Folded};
 use super::lod::{CoordinateLod, LevelChoice, Lod};
-use crate::fragment::{AttributeWrite, Barycentrics, StateWrite};
+use crate::broadcast::{AttributeWrite, SlotTable, StateWrite};
+use crate::fragment::Barycentrics;
 use crate::prelude::*;
 use crate::texture::Stage;
 use crate::texture::sequencer::Turn;
-use crate::texture::tables::{Pair, Samplers, Shapes, SlotTable};
+use crate::texture::tables::{Pair, Samplers, Shapes};
 
 record! {
     /// What a turn asks of its texture.
@@ -27,7 +28,7 @@ record! {
         trilinear: bool,
         /// Each level is filtered bilinearly.
         bilinear: bool,
-        /// Texels are needed: the stage has a texture and the fragment is alive.
+        /// Texels are needed: the stage has a texture.
         fetch: bool,
         /// The previous stage's texel moves this sample.
         bumped: bool,

@@ -9,7 +9,8 @@ use hal6_protocol::state::{GlobalWord, PixelState, StageWord};
 
 use super::draw::{Draw, store};
 use crate::bench::{Bench, Memory, Sink, Source};
-use crate::fragment::{AttributeWrite, StageResult, StageWork, StatePart, StateWrite};
+use crate::broadcast::{AttributeWrite, StatePart, StateWrite};
+use crate::fragment::{StageResult, StageWork};
 use crate::prelude::*;
 use crate::texture::TextureStages;
 

@@ -11,7 +11,9 @@
 
 use hal6_protocol::port::PortWord;
 
-use crate::fragment::{Activity, AttributeWrite, RegisterWrite, StageResult, StageWork};
+use crate::activity::Activity;
+use crate::broadcast::{AttributeWrite, RegisterWrite};
+use crate::fragment::{StageResult, StageWork};
 use crate::memory::TileBuffer;
 use crate::pixel::{EarlyTests, Verdict, WriteBack};
 use crate::prelude::*;
@@ -21,7 +23,6 @@ use crate::texture::TextureStages;
 /// Draws the tiles of a frame, at up to a fragment each clock.
 #[derive(LogicBlock, Default)]
 pub struct Renderer {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// For each tile in row order, its primitives and then `TileEnd`.
     pub i: Rx<PortWord>,

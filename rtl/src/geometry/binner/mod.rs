@@ -1,14 +1,18 @@
 //! The binner: stores TL records, and files each primitive under the tiles that its box touches.
 //! A word of a record each clock, and an entry in ten.
 
+pub mod bins;
+pub mod writer;
+
 use hal6_protocol::command::{Assembly, Register, StateBlock};
 use hal6_protocol::port::{Bounds, BoxEnd, Port, PortWord, Reference};
 use hal6_protocol::state::Corner;
 
-use super::bins::{Bin, Entry, Tile};
-use super::writer::{WordWrite, Writer};
-use crate::fragment::{Activity, RegisterWrite};
+use crate::activity::Activity;
+use crate::broadcast::RegisterWrite;
 use crate::prelude::*;
+use bins::{Bin, Entry, Tile};
+use writer::{WordWrite, Writer};
 
 codes! {
     enum Step {
@@ -30,7 +34,6 @@ codes! {
 /// Writes the arena.
 #[derive(LogicBlock, Default)]
 pub struct Binner {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Writes to the registers.
     pub register: Signal<In, RegisterWrite>,

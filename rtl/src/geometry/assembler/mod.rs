@@ -4,16 +4,20 @@
 //! with none of those is a job of six words; any other primitive takes whole records to the clipper.
 //! For a draw of under 2,048 vertices it remembers their places too, and those six need no memory.
 
+mod indices;
+mod window;
+
 use hal6_protocol::command::{Assembly, Register, Topology};
 use hal6_protocol::engine::{Program, inbox};
 use hal6_protocol::port::Transformed;
 
 use super::gather::Piece;
-use super::indices::Indices;
-use super::window::{Corner, Window};
-use crate::fragment::{Activity, RegisterWrite};
+use crate::activity::Activity;
+use crate::broadcast::RegisterWrite;
+use crate::math::Code;
 use crate::prelude::*;
-use crate::tables::Code;
+use indices::Indices;
+use window::{Corner, Window};
 
 record! {
     /// A piece whose value is not known yet.
@@ -28,7 +32,6 @@ record! {
 /// The jobs of `Transform` and `Assemble`.
 #[derive(LogicBlock, Default)]
 pub struct Assembler {
-    /// The clock.
     pub clock: Signal<In, Clock>,
     /// Writes to the registers.
     pub register: Signal<In, RegisterWrite>,

@@ -1,0 +1,77 @@
+//! How units are told what to do: each word is shown to all of them for a clock, and those that
+//! need it keep a copy. The front end shows registers and constants, and the loader the rest.
+
+mod tables;
+
+pub(crate) use tables::{Global, SlotTable};
+
+use hal6_protocol::command::Register;
+use hal6_protocol::port::Port;
+use hal6_protocol::state::{GlobalWord, StageWord};
+
+use crate::prelude::*;
+
+/// Names one of the primitives in flight, whose attributes wait in the units' own memories.
+pub type Slot = U<4>;
+
+codes! {
+    /// The parts of a state block.
+    pub enum StatePart {
+        /// No word is being written.
+        None,
+        /// The word is `global`.
+        Global,
+        /// The word is `of_stage` of stage `index`.
+        Stage,
+        /// The word is row `index` of the stipple pattern.
+        Stipple,
+    }
+}
+
+record! {
+    /// A write to a register, shown to every unit for one clock.
+    pub struct RegisterWrite {
+        /// A write is being made.
+        valid: bool,
+        /// The register.
+        register: Register,
+        /// Its new value.
+        value: Word,
+    }
+
+    /// A write to one of the engine's constants, shown for one clock.
+    pub struct ConstantWrite {
+        /// A write is being made.
+        valid: bool,
+        /// The constant.
+        index: U<9>,
+        /// Its new value.
+        value: U<36>,
+    }
+
+    /// A word of pixel state, shown to every unit for one clock while no fragment is in flight.
+    pub struct StateWrite {
+        /// Which part of the block the word is in.
+        part: StatePart,
+        /// Which global word it is.
+        global: GlobalWord,
+        /// Which of a stage's words it is.
+        of_stage: StageWord,
+        /// The stage, or the row of the stipple pattern.
+        index: U<5>,
+        /// The word.
+        value: Word,
+    }
+
+    /// An attribute of a primitive, shown to every unit for one clock before its first fragment.
+    pub struct AttributeWrite {
+        /// What the value is; `End` if there is none.
+        port: Port,
+        /// The primitive.
+        slot: Slot,
+        /// The coordinate pair, for the ports from `UBase` to `VSlopeY`.
+        pair: U<3>,
+        /// The value.
+        value: U<36>,
+    }
+}
