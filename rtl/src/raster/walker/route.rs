@@ -25,7 +25,7 @@ pub struct Route {
     pub bounds: Signal<In, Bounds>,
     /// There is room for another pixel.
     pub go: Signal<In, bool>,
-    /// What any of the edges says; see [`super::edge::Edge`].
+    /// What any of the edges says; see `edge.rs`.
     pub bars_left: Signal<In, bool>,
     pub bars_right: Signal<In, bool>,
     pub bars_rest: Signal<In, bool>,
