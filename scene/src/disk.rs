@@ -45,9 +45,10 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write().map_err(|cause| Error::failure(format!("cannot write the file: {}", cause.kind())).in_file(path))
 }
 
-/// Text in UTF-8, or in the encoding that its byte-order mark names.
+/// Text in the encoding that its byte-order mark names; without one, in UTF-8 or else in Windows-1252.
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    let encoding = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    encoding.decode(bytes).0
 }
 
 /// The folder that a file's relative paths start from.

@@ -31,6 +31,17 @@ impl Error {
         Self { bad_input: false, ..Self::input(cause) }
     }
 
+    /// A fault in the syntax of some JSON.
+    pub(crate) fn in_json(error: &serde_json::Error, text: &str) -> Self {
+        let (line, column, message) = (error.line(), error.column(), error.to_string());
+        let cause = message.trim_end_matches(&format!(" at line {line} column {column}"));
+        // The parser says only what it expected. Show what stands there, such as NaN or a comment.
+        let rest = text.lines().nth(line.saturating_sub(1)).and_then(|line| line.get(column.saturating_sub(1)..));
+        let found: String = rest.filter(|_| error.is_syntax()).unwrap_or_default().chars().take(12).collect();
+        let quote = if found.trim_end().is_empty() { String::new() } else { format!(", at {:?}", found.trim_end()) };
+        Self::input(format_args!("{cause}{quote}")).at(format_args!("line {line}, column {column}"))
+    }
+
     /// Names the place, unless a closer one is known.
     pub(crate) fn at(mut self, place: impl fmt::Display) -> Self {
         if self.file.is_some() {
@@ -38,14 +49,6 @@ impl Error {
             self = Self { bad_input: self.bad_input, ..Self::input(&self) };
         }
         self.place.get_or_insert_with(|| place.to_string());
-        self
-    }
-
-    /// Quotes the text at the place, if there is any.
-    pub(crate) fn near(mut self, text: &str) -> Self {
-        if !text.is_empty() {
-            self.cause += &format!(", at {text:?}");
-        }
         self
     }
 

@@ -102,8 +102,10 @@ impl Scene {
         let bytes = disk::read(path)?;
         let folder = disk::folder_of(path);
         let is = |extension| disk::has_extension(path, extension);
-        let loaded = if is("obj") {
-            model::read_obj(&disk::text(&bytes), folder)
+        let loaded = if bytes.is_empty() {
+            Err(Error::input("the file is empty"))
+        } else if is("obj") {
+            model::read_obj(&disk::text(&bytes), path)
         } else if is("gltf") || is("glb") {
             model::read_gltf(&bytes, folder)
         } else if is("json") || disk::text(&bytes).trim_start().starts_with('{') {

@@ -18,13 +18,7 @@ pub enum Json {
 
 impl Json {
     pub fn parse(text: &str) -> Result<Self> {
-        serde_json::from_str(text).map_err(|error| {
-            // The parser says only what it expected. Show what stands there, such as NaN or a comment.
-            let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
-            let rest = line.get(error.column().saturating_sub(1)..).filter(|_| error.is_syntax());
-            let found: String = rest.unwrap_or_default().chars().take(12).collect();
-            Error::from(error).near(found.trim_end())
-        })
+        serde_json::from_str(text).map_err(|error| Error::in_json(&error, text))
     }
 
     pub fn text(text: impl fmt::Display) -> Self {
@@ -81,16 +75,6 @@ impl Json {
 impl fmt::Display for Json {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.print(f, 0, true)
-    }
-}
-
-impl From<serde_json::Error> for Error {
-    fn from(error: serde_json::Error) -> Self {
-        let (line, column, message) = (error.line(), error.column(), error.to_string());
-        match message.strip_suffix(&format!(" at line {line} column {column}")) {
-            Some(cause) => Error::input(cause).at(format_args!("line {line}, column {column}")),
-            None => Error::input(message),
-        }
     }
 }
 

@@ -44,7 +44,7 @@ pub fn read(text: &str, folder: &Path) -> Result<Scene> {
     })?;
     scene.meshes = read_named(&meshes, |node| {
         let mesh: crate::Mesh = node.read()?;
-        budget.add_geometry(mesh.vertices.len(), 0).at(node)?;
+        budget.add_geometry(mesh.vertices.len(), mesh.indices.as_ref().map_or(0, Vec::len)).at(node)?;
         Ok(mesh)
     })?;
     for command in commands.required()?.items()? {

@@ -1,25 +1,22 @@
-//! Turns a model file into a scene. Each importer fills a [`Model`]; `stage` lights and frames it.
+//! Turns a model file into a scene. Each importer fills a [`Model`]; `studio` lights and frames it.
 
 mod gltf;
 mod mipmap;
-mod mtl;
 mod normals;
 mod obj;
-mod polygon;
-mod script;
 mod split;
-mod stage;
+mod studio;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::Hash;
 
 use hal6_api::glam::{DVec3, Vec2, Vec3, Vec4};
 use hal6_api::{Address, Primitive, Texture};
-use image::RgbaImage;
 
 pub use self::gltf::read as read_gltf;
 pub use self::obj::read as read_obj;
+use crate::Result;
 use crate::limits::Budget;
-use crate::{Error, Result};
 
 /// A model as its file has it: right-handed, with y up and front faces anticlockwise.
 #[derive(Default)]
@@ -28,6 +25,8 @@ struct Model {
     /// `None` stands for an image that could not be read.
     textures: BTreeMap<String, Option<Texture>>,
     warnings: Vec<String>,
+    /// The topics of [`Model::warn_once`] so far.
+    warned: HashSet<String>,
     budget: Budget,
 }
 
@@ -97,15 +96,6 @@ impl Default for Finish {
 impl Model {
     /// Adds a part, with normals that are smooth across edges of less than `crease` radians if it has none.
     fn add_part(&mut self, mut part: Part, crease: f32) -> Result<()> {
-        if let Some(index) = part.indices.iter().find(|&&index| index as usize >= part.points.len()) {
-            return Err(Error::input(format!("index {index} is out of range for {} vertices", part.points.len())));
-        }
-        // Positions that fit an f32 leave room in an f64 for the sums and products made of them.
-        let finite =
-            |point: &Point| point.position.as_vec3().is_finite() && point.uv.is_finite() && point.color.is_finite();
-        if let Some(index) = part.points.iter().position(|point| !finite(point)) {
-            return Err(Error::input(format!("vertex {index} holds a number that is not finite")));
-        }
         if part.primitive == Primitive::TriangleList {
             normals::complete(&mut part, crease);
         }
@@ -116,19 +106,34 @@ impl Model {
         Ok(())
     }
 
-    /// The texture of this name, made on first use. An image that cannot be read gives a warning.
-    fn texture(&mut self, name: &str, image: impl FnOnce() -> Result<RgbaImage>) -> Result<Option<&Texture>> {
+    /// The texture of this name, loaded on first use. One that cannot be gives a warning.
+    fn texture(&mut self, name: &str, load: impl FnOnce() -> Result<Texture>) -> Result<Option<&Texture>> {
         if !self.textures.contains_key(name) {
-            let texture = match image() {
-                Ok(image) => Some(mipmap::texture(&image)?),
-                Err(error) => {
-                    self.warnings.push(format!("{error}; drawing without this texture"));
-                    None
-                }
-            };
+            let texture =
+                load().map_err(|error| self.warnings.push(format!("{error}; drawing without this texture"))).ok();
             texture.iter().try_for_each(|texture| self.budget.add_texture(texture))?;
             self.textures.insert(name.into(), texture);
         }
         Ok(self.textures[name].as_ref())
     }
+
+    /// Warns of the first of what may be very many like things.
+    fn warn_once(&mut self, topic: &str, warning: impl FnOnce() -> String) {
+        if self.warned.insert(topic.into()) {
+            self.warnings.push(warning());
+        }
+    }
+}
+
+/// The distinct corners, in the order that they first come, and the place among those of each corner.
+fn index<T: Copy + Eq + Hash>(corners: Vec<T>) -> (Vec<T>, Vec<u32>) {
+    let (mut distinct, mut place_of) = (Vec::new(), HashMap::new());
+    let place = |corner| {
+        *place_of.entry(corner).or_insert_with(|| {
+            distinct.push(corner);
+            distinct.len() as u32 - 1
+        })
+    };
+    let indices = corners.into_iter().map(place).collect();
+    (distinct, indices)
 }

@@ -6,6 +6,9 @@ use hal6_api::glam::DVec3;
 
 use super::{Part, Point};
 
+/// The crease of flat shading: only faces in one plane share a normal.
+pub const FLAT: f32 = 0.001;
+
 /// Faces that meet at one position and point much the same way. They share a normal there.
 struct Patch {
     first: DVec3,
@@ -24,9 +27,8 @@ pub fn complete(part: &mut Part, crease: f32) {
     let mut patches: Vec<Patch> = Vec::new();
     let mut patches_at: HashMap<[u64; 3], Vec<usize>> = HashMap::new();
     let mut corners: Vec<(u32, Option<usize>)> = Vec::new();
-    let mut index_of = HashMap::new();
 
-    for triangle in part.indices.as_chunks_mut::<3>().0 {
+    for triangle in part.indices.as_chunks::<3>().0 {
         let [a, b, c] = triangle.map(|index| part.points[index as usize].position);
         // Its length is twice the face's area, so large faces count for more.
         let weighted = (b - a).cross(c - a);
@@ -46,10 +48,7 @@ pub fn complete(part: &mut Part, crease: f32) {
                 patches[patch].sum += weighted;
                 patch
             });
-            *index = *index_of.entry((*index, patch)).or_insert_with_key(|&corner| {
-                corners.push(corner);
-                corners.len() as u32 - 1
-            });
+            corners.push((*index, patch));
         }
     }
 
@@ -58,6 +57,7 @@ pub fn complete(part: &mut Part, crease: f32) {
         let made = patch.map(|patch| patches[patch].sum.normalize_or(patches[patch].first).as_vec3());
         Point { normal: made.unwrap_or(point.normal), ..point }
     };
-    part.points = corners.into_iter().map(with_normal).collect();
+    let (distinct, indices) = super::index(corners);
+    (part.points, part.indices) = (distinct.into_iter().map(with_normal).collect(), indices);
     part.has_normals = true;
 }

@@ -11,7 +11,7 @@ const MODELS: &str = "/usr/share/assimp/models";
 /// The end of each refused file's path, and a part of its message. Every other file draws.
 const REFUSED: [(&str, &str); 20] = [
     ("number_formats.obj", "line 11: \"3.1+e2\" is not a finite number"),
-    ("invalid/empty.obj", "nothing to draw"),
+    ("invalid/empty.obj", "the file is empty"),
     ("invalid/malformed.obj", "line 23: index 12 is out of range"),
     ("invalid/malformed2.obj", "line 23: this \"f\" names no vertex"),
     ("IncorrectVertexArrays/Cube_v1.gltf", "needs a multiple of"),
@@ -21,15 +21,15 @@ const REFUSED: [(&str, &str); 20] = [
     ("IndexOutOfRange.gltf", "index 255 is out of range"),
     ("MissingBin/BoxTextured.gltf", "BoxTextured0.bin: cannot read the file"),
     ("RecursiveNodes.gltf", "its own ancestor"),
-    ("sceneWrongType.gltf", "line 6, column 20"),
+    ("sceneWrongType.gltf", "scene: invalid type"),
     ("NoScene.gltf", "scene: index out of bounds"),
-    ("SceneWithoutNodes.gltf", "missing field `nodes`"),
+    ("SceneWithoutNodes.gltf", "nothing to draw"),
     ("draco/2CylinderEngine.gltf", "KHR_draco_mesh_compression"),
-    ("badArray.gltf", "invalid type"),
+    ("badArray.gltf", "meshes[0].primitives: invalid type"),
     ("badExtension.gltf", "invalid type"),
     ("badNumber.gltf", "invalid type"),
     ("badObject.gltf", "invalid type"),
-    ("badUint.gltf", "invalid type"),
+    ("badUint.gltf", "baseColorTexture.index: invalid"),
 ];
 
 fn models_in(folder: &Path) -> Vec<PathBuf> {

@@ -4,5 +4,6 @@ mod assimp;
 mod editing;
 mod errors;
 mod files;
-mod models;
+mod gltf;
+mod obj;
 mod support;

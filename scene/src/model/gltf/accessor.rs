@@ -2,7 +2,8 @@
 //!
 //! The `gltf` crate's own readers trust the file's types, counts and strides, and panic on bad ones.
 
-use gltf::Accessor;
+use std::collections::HashMap;
+
 use gltf::accessor::DataType;
 use gltf::accessor::sparse::IndexType;
 use gltf::buffer::View;
@@ -13,65 +14,95 @@ use crate::error::Locate;
 use crate::limits::Budget;
 use crate::{Error, Result};
 
-/// A vertex attribute. Components that it lacks are those of (0, 0, 0, 1).
-pub fn read(asset: &Asset, accessor: &Accessor) -> Result<Vec<DVec4>> {
-    Budget::default().add_geometry(accessor.count(), 0)?;
-    let kind = accessor.data_type();
-    elements(asset, accessor, DVec4::W, |bytes| {
-        let mut value = DVec4::W;
-        for (axis, bytes) in bytes.chunks_exact(kind.size()).take(4).enumerate() {
-            let (number, full_scale) = component(kind, bytes);
-            value[axis] = if accessor.normalized() { number / full_scale } else { number };
-        }
-        value
-    })
+/// An accessor's elements. Each is decoded when it is asked for, since many primitives may take a
+/// few each of one long accessor.
+pub struct Elements<'a> {
+    accessor: gltf::Accessor<'a>,
+    /// Without a view, all but the sparse elements are zero.
+    dense: Option<Run<'a>>,
+    sparse: HashMap<usize, &'a [u8]>,
 }
 
-pub fn read_indices(asset: &Asset, accessor: &Accessor) -> Result<Vec<u32>> {
-    Budget::default().add_geometry(0, accessor.count())?;
-    let kind = accessor.data_type();
-    if !matches!(kind, DataType::U8 | DataType::U16 | DataType::U32) || accessor.size() != kind.size() {
-        return Err(Error::input("its indices are not unsigned integers"));
+impl<'a> Elements<'a> {
+    /// Opens an accessor whose elements have at least so many components.
+    pub fn new(asset: &'a Asset, accessor: gltf::Accessor<'a>, components: usize) -> Result<Self> {
+        let place = format!("accessors[{}]", accessor.index());
+        Self::open(asset, accessor, components).at(place)
     }
-    elements(asset, accessor, 0, unsigned)
-}
 
-/// The accessor's elements, with the sparse ones put in. Without a view they start as `zero`.
-fn elements<T: Clone>(asset: &Asset, accessor: &Accessor, zero: T, decode: impl Fn(&[u8]) -> T) -> Result<Vec<T>> {
-    let read = || {
-        let (count, size) = (accessor.count(), accessor.size());
-        let mut values = match accessor.view() {
-            Some(view) => slices(asset, &view, accessor.offset(), count, size)?.map(&decode).collect(),
-            None => vec![zero; count],
-        };
-        if let Some(sparse) = accessor.sparse() {
-            let (places, changes) = (sparse.indices(), sparse.values());
-            let index_size = IndexType::size(&places.index_type());
-            let places = slices(asset, &places.view(), places.offset(), sparse.count(), index_size)?;
-            for (place, change) in places.zip(slices(asset, &changes.view(), changes.offset(), sparse.count(), size)?) {
-                let value = values.get_mut(unsigned(place) as usize);
-                *value.ok_or_else(|| Error::input("a sparse index is out of range"))? = decode(change);
-            }
+    fn open(asset: &'a Asset, accessor: gltf::Accessor<'a>, components: usize) -> Result<Self> {
+        let (count, size, found) = (accessor.count(), accessor.size(), accessor.dimensions().multiplicity());
+        if found < components {
+            return Err(Error::input(format!("its elements need {components} components, not {found}")));
         }
-        Result::<_>::Ok(values)
-    };
-    read().at(format_args!("accessors[{}]", accessor.index()))
+        let dense = accessor.view().map(|view| Run::new(asset, &view, accessor.offset(), count, size)).transpose()?;
+        let mut sparse = HashMap::new();
+        if let Some(changes) = accessor.sparse() {
+            let (places, values) = (changes.indices(), changes.values());
+            let place_size = IndexType::size(&places.index_type());
+            let places = Run::new(asset, &places.view(), places.offset(), changes.count(), place_size)?;
+            let values = Run::new(asset, &values.view(), values.offset(), changes.count(), size)?;
+            sparse.extend((0..changes.count()).map(|n| (unsigned(places.get(n)) as usize, values.get(n))));
+        }
+        if sparse.keys().any(|&place| place >= count) {
+            return Err(Error::input("a sparse index is out of range"));
+        }
+        Ok(Self { accessor, dense, sparse })
+    }
+
+    pub fn count(&self) -> usize {
+        self.accessor.count()
+    }
+
+    /// The components of an element below [`Self::count`].
+    pub fn components(&self, index: usize) -> impl Iterator<Item = f64> {
+        let kind = self.accessor.data_type();
+        let bytes = self.sparse.get(&index).copied().or_else(|| self.dense.as_ref().map(|run| run.get(index)));
+        (0..self.accessor.dimensions().multiplicity()).map(move |n| {
+            let bits = bytes.map_or(0, |bytes| unsigned(&bytes[n * kind.size()..][..kind.size()]));
+            let (number, full_scale) = component(kind, bits);
+            if self.accessor.normalized() { number / full_scale } else { number }
+        })
+    }
+
+    /// An element as a vertex attribute. Components that it lacks are those of (0, 0, 0, 1).
+    pub fn vector(&self, index: usize) -> DVec4 {
+        let mut vector = DVec4::W;
+        self.components(index).take(4).enumerate().for_each(|(axis, number)| vector[axis] = number);
+        vector
+    }
+
+    /// All the elements, as indices.
+    pub fn indices(&self) -> Result<Vec<u32>> {
+        let (accessor, kind) = (&self.accessor, self.accessor.data_type());
+        let is_unsigned = matches!(kind, DataType::U8 | DataType::U16 | DataType::U32) && !accessor.normalized();
+        if !is_unsigned || accessor.size() != kind.size() {
+            return Err(Error::input("its indices are not unsigned integers"));
+        }
+        Budget::default().add_geometry(0, self.count())?;
+        Ok((0..self.count()).map(|index| self.vector(index).x as u32).collect())
+    }
 }
 
-/// The bytes of `count` elements of a view.
-fn slices<'a>(
-    asset: &'a Asset,
-    view: &View,
-    offset: usize,
-    count: usize,
+/// Elements that are known to lie inside their view.
+struct Run<'a> {
+    bytes: &'a [u8],
+    stride: usize,
     size: usize,
-) -> Result<impl Iterator<Item = &'a [u8]> + use<'a>> {
-    let stride = view.stride().unwrap_or(size).max(1);
-    let elements = asset.view(view)?.get(offset..).unwrap_or_default().windows(size).step_by(stride);
-    if elements.len() < count {
-        return Err(Error::input(format!("its {count} elements reach beyond bufferViews[{}]", view.index())));
+}
+
+impl<'a> Run<'a> {
+    fn new(asset: &'a Asset, view: &View, offset: usize, count: usize, size: usize) -> Result<Self> {
+        let (bytes, stride) = (asset.view(view)?.get(offset..).unwrap_or_default(), view.stride().unwrap_or(size));
+        if bytes.windows(size).len().div_ceil(stride.max(1)) < count {
+            return Err(Error::input(format!("its {count} elements reach beyond bufferViews[{}]", view.index())));
+        }
+        Ok(Self { bytes, stride, size })
     }
-    Ok(elements.take(count))
+
+    fn get(&self, index: usize) -> &'a [u8] {
+        &self.bytes[index * self.stride..][..self.size]
+    }
 }
 
 fn unsigned(bytes: &[u8]) -> u32 {
@@ -79,8 +110,7 @@ fn unsigned(bytes: &[u8]) -> u32 {
 }
 
 /// A component, and the value that stands for 1 if it is normalised.
-fn component(kind: DataType, bytes: &[u8]) -> (f64, f64) {
-    let bits = unsigned(bytes);
+fn component(kind: DataType, bits: u32) -> (f64, f64) {
     match kind {
         DataType::I8 => ((bits as i8).into(), i8::MAX.into()),
         DataType::U8 => (bits.into(), u8::MAX.into()),

@@ -3,17 +3,14 @@
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use gltf::json::Root;
-use gltf::json::validation::Checked;
-use gltf::mesh::Semantic;
 use image::RgbaImage;
 
-use super::version1;
+use super::document;
 use crate::error::Locate;
 use crate::limits::check_file_size;
 use crate::{Error, Result, disk};
 
-/// A document that has passed the `gltf` crate's checks, and the data that it refers to.
+/// A checked document, and the data that it refers to.
 pub struct Asset<'a> {
     pub document: gltf::Document,
     buffers: Vec<Vec<u8>>,
@@ -27,7 +24,7 @@ impl<'a> Asset<'a> {
         } else {
             (bytes, &[][..])
         };
-        let document = parse(&disk::text(json))?;
+        let document = document::parse(&disk::text(json))?;
         let mut total = 0;
         let mut load = |buffer: &gltf::Buffer| {
             let bytes = match buffer.source() {
@@ -43,9 +40,10 @@ impl<'a> Asset<'a> {
     }
 
     pub fn view(&self, view: &gltf::buffer::View) -> Result<&[u8]> {
-        let bytes = self.buffers[view.buffer().index()].get(view.offset()..).and_then(|rest| rest.get(..view.length()));
-        bytes.ok_or_else(|| {
-            Error::input("it reaches beyond its buffer").at(format_args!("bufferViews[{}]", view.index()))
+        let buffer = &self.buffers[view.buffer().index()];
+        buffer.get(view.offset()..).and_then(|rest| rest.get(..view.length())).ok_or_else(|| {
+            Error::input(format!("it reaches beyond its buffer's {} bytes, as in a file cut short", buffer.len()))
+                .at(format_args!("bufferViews[{}]", view.index()))
         })
     }
 
@@ -68,55 +66,13 @@ fn split_glb(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     Some((json, if word(4)? == 1 { rest } else { rest.get(8..).unwrap_or_default() }))
 }
 
-/// The bytes of a `data:` URI, or of a file. Nothing is fetched from a network.
+/// The bytes of a `data:` URI, or of a file.
 fn fetch(uri: &str, folder: &Path) -> Result<Vec<u8>> {
     if let Some((_, data)) = uri.split_once(";base64,").filter(|_| uri.starts_with("data:")) {
         return BASE64_STANDARD.decode(data).map_err(|cause| Error::input(format!("its data is not base64: {cause}")));
     }
+    if ["http://", "https://"].iter().any(|scheme| uri.starts_with(scheme)) {
+        return Err(Error::input(format!("{uri} is on a network, and hal6 reads only files")));
+    }
     disk::read(&disk::locate(folder, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy()))
-}
-
-fn parse(text: &str) -> Result<gltf::Document> {
-    let loose: serde_json::Value = serde_json::from_str(text)?;
-    // Version 1 keeps its objects by name, and version 2 in lists.
-    let mut root: Root = if loose["meshes"].is_object() {
-        serde_json::from_value(version1::upgrade(&loose)?)?
-    } else {
-        serde_json::from_str(text)?
-    };
-
-    // Materials and lights are only approximated, so their extensions can be done without.
-    let harmless = ["KHR_materials_", "KHR_technique", "KHR_lights_", "KHR_texture_transform", "KHR_mesh_quantization"];
-    if let Some(name) =
-        root.extensions_required.drain(..).find(|name| !harmless.iter().any(|start| name.starts_with(start)))
-    {
-        return Err(Error::input(format!("the model needs the extension {name:?}, which hal6 does not read")));
-    }
-    root.animations.clear();
-    // Bounds are worked out from the vertices, so a file is not refused for lacking them.
-    for accessor in &mut root.accessors {
-        accessor.min = Some([0, 0, 0].into());
-        accessor.max = accessor.min.clone();
-    }
-    let accessors = root.accessors.len();
-    for (index, mesh) in root.meshes.iter_mut().enumerate() {
-        let position = Checked::Valid(Semantic::Positions);
-        mesh.primitives.retain(|primitive| primitive.attributes.contains_key(&position));
-        for primitive in &mut mesh.primitives {
-            // An application's own attributes count as invalid.
-            primitive.attributes.remove(&Checked::Invalid);
-            // The crate's checks follow this index before they check it.
-            if primitive.attributes[&position].value() >= accessors {
-                return Err(
-                    Error::input("the accessor of POSITION is out of range").at(format_args!("meshes[{index}]"))
-                );
-            }
-        }
-    }
-    gltf::Document::from_json(root).map_err(|error| match error {
-        gltf::Error::Validation(faults) if !faults.is_empty() => {
-            Error::input(faults[0].1.to_string().to_lowercase()).at(&faults[0].0)
-        }
-        other => Error::input(other),
-    })
 }

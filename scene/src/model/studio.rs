@@ -1,4 +1,4 @@
-//! Puts a model on stage: at the origin, left-handed, with lights and a camera that frames it.
+//! Sets a model up to be seen: at the origin, left-handed, with lights and a camera that frames it.
 
 use hal6_api::glam::{DVec3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use hal6_api::{
@@ -42,7 +42,7 @@ impl Model {
         }
 
         scene.commands.push(Command::Clear(Clear::all(BACKGROUND)));
-        let set_up = camera(&scene).into_iter().chain(studio());
+        let set_up = camera(&scene).into_iter().chain(lights_and_states());
         scene.commands.extend(set_up.map(Command::Set).chain(draws));
         scene.textures = self.textures.into_iter().filter_map(|(name, texture)| Some((name, texture?))).collect();
         scene.remove_unused();
@@ -141,7 +141,7 @@ fn settings_for(part: &Part) -> Vec<Command> {
 }
 
 /// The lights, and the states that all parts share.
-fn studio() -> [Change; 9] {
+fn lights_and_states() -> [Change; 9] {
     let key = Light::directional([0.72, 0.69, 0.63], [0.1, -0.65, 0.75]);
     let fill = Light { specular: false, ..Light::directional([0.3, 0.32, 0.37], [-0.95, -0.1, 0.0]) };
     let back = Light { specular: false, ..Light::directional([0.45, 0.45, 0.47], [0.6, -0.15, -0.75]) };

@@ -1,17 +1,16 @@
-//! Small OBJ and glTF files whose right scene is known.
+//! Small OBJ files whose right scene is known.
 
 use std::fmt::Write;
 
 use hal6_api::glam::{Vec2, Vec3};
-use hal6_api::{Color, Primitive};
-use hal6_scene::Scene;
-use serde_json::{Value, json};
+use hal6_api::{Change, Color, Material, Primitive};
+use hal6_scene::{Command, Scene};
 
 use crate::support::*;
 
-const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+pub const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
 
-fn obj(text: &str) -> Result<Scene, String> {
+pub fn obj(text: &str) -> Result<Scene, String> {
     load(&[("a.obj", text.as_bytes())])
 }
 
@@ -48,7 +47,7 @@ fn a_model_far_from_the_origin_keeps_its_shape() {
 
 #[test]
 fn spelling_changes_nothing() {
-    let untidy = "\u{feff}  V\t0 0 0 # origin\r\nv 1 \\\r\n 0 0\r\n\r\nv 0 1 0\rusemtl\r\nF -3 -2 -1";
+    let untidy = "\u{feff}  V\t0 0 0 # origin\r\nv 1 \\\r\n 0 0\r\n\r\nv 0 1 0 0.5\rusemtl\r\nF -3 -2 -1";
     assert_eq!(obj(untidy).unwrap(), obj(&format!("{TRIANGLE}f 1 2 3")).unwrap());
 }
 
@@ -76,8 +75,8 @@ fn points_lines_and_faces_of_mixed_kinds_all_draw() {
 
 #[test]
 fn made_normals_are_smooth_on_curves_and_sharp_on_corners() {
-    for (height, vertices) in [(0.1, 4), (9.0, 6)] {
-        let scene = obj(&format!("{TRIANGLE}v -1 0 {height}\nf 1 2 3\nf 1 3 4")).unwrap();
+    for (height, smoothing, vertices) in [(0.1, "1", 4), (9.0, "1", 6), (0.1, "off", 6)] {
+        let scene = obj(&format!("{TRIANGLE}v -1 0 {height}\ns {smoothing}\nf 1 2 3\nf 1 3 4")).unwrap();
         assert_eq!(scene.meshes["part0"].vertices.len(), vertices);
     }
 }
@@ -134,67 +133,83 @@ fn a_bad_obj_file_is_refused_at_its_line() {
         ("f 1 2 x", "\"x\" is not a corner such as 1, 1/2, 1//3 or 1/2/3"),
         ("v 1 nan 0", "\"nan\" is not a finite number"),
         ("v 1 1e39 0", "\"1e39\" is not a finite number"),
+        ("v 1 0 1.#INF00", "\"1.#INF00\" is not a finite number"),
+        ("v 0,5 1 0", "\"0,5\" is not a finite number"),
+        ("v 0 0 0 1 1", "a vertex's colour has 3 numbers, not 2"),
+        ("vt # none", "\"vt\" has no number"),
         ("vn 1 0", "\"vn\" needs 3 numbers, not 2"),
     ];
     for (line, message) in cases {
         let found = obj(&format!("{TRIANGLE}{line}\nf 1 2 3")).unwrap_err();
         assert_eq!(found, format!("a.obj: line 4: {message}"));
     }
-    // A w of 0 is found by the parser proper, which has to be traced back to its line.
-    assert!(obj("# one\nv 0 0 0\nv 1 1 1 0\nv 1 0 0").unwrap_err().starts_with("a.obj: line 3: "));
-}
-
-fn gltf_triangle() -> Value {
-    json!({
-        "asset": {"version": "2.0"},
-        "scenes": [{"nodes": [0]}],
-        "nodes": [{"translation": [1e9, 0, 0], "children": [1]}, {"mesh": 0, "scale": [0.5, 1, 1]}],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1, "mode": 5}]}],
-        "accessors": [
-            {"bufferView": 0, "byteOffset": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
-            {"bufferView": 1, "componentType": 5121, "count": 3, "type": "SCALAR", "sparse": {
-                "count": 1, "indices": {"bufferView": 1, "componentType": 5121}, "values": {"bufferView": 1, "byteOffset": 0}
-            }}
-        ],
-        "bufferViews": [{"buffer": 0, "byteLength": 36, "byteStride": 12}, {"buffer": 0, "byteOffset": 36, "byteLength": 3}],
-        "buffers": [{"uri": "the%20data.bin", "byteLength": 39}]
-    })
-}
-
-fn gltf(document: &Value) -> Result<Scene, String> {
-    let positions = [0.0, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes);
-    load(&[
-        ("a.gltf", document.to_string().as_bytes()),
-        ("the data.bin", &[positions.as_flattened(), &[0, 1, 2]].concat()),
-    ])
 }
 
 #[test]
-fn gltf_and_obj_agree_on_a_triangle() {
-    assert_eq!(gltf(&gltf_triangle()).unwrap(), obj(&format!("{TRIANGLE}f 1 2 3")).unwrap());
-}
-
-/// A JSON pointer to every value in the document.
-fn pointers(value: &Value, here: String, found: &mut Vec<String>) {
-    let members = value.as_object().into_iter().flatten().map(|(key, member)| (key.clone(), member));
-    let items = value.as_array().into_iter().flatten().enumerate().map(|(index, item)| (index.to_string(), item));
-    members.chain(items).for_each(|(key, member)| pointers(member, format!("{here}/{key}"), found));
-    found.push(here);
+fn vertices_with_and_without_colours_share_a_file() {
+    let scene = obj(&format!("{TRIANGLE}v 2 0 0 255 0 0\nv 3 0 0 1 1 1\np 1\np 4 5")).unwrap();
+    let colors: Vec<_> = corners(&scene).iter().map(|vertex| vertex.diffuse).collect();
+    assert_eq!(colors, [Color(0xffd1_c7b8), Color(0xffff_0000), Color(0xff01_0101)]);
 }
 
 #[test]
-fn no_single_wrong_value_in_a_gltf_file_causes_a_panic() {
-    let mut places = Vec::new();
-    pointers(&gltf_triangle(), String::new(), &mut places);
-    let wrong = json!([0, 1, 7, 5125, 4_000_000_000u32, u64::MAX, -1, 1e39, "MAT4", null, [], {}]);
-    for (place, value) in
-        places.iter().flat_map(|place| wrong.as_array().unwrap().iter().map(move |value| (place, value)))
-    {
-        let mut document = gltf_triangle();
-        *document.pointer_mut(place).unwrap() = value.clone();
-        match gltf(&document) {
-            Ok(scene) => assert!(played(&scene).primitives > 0),
-            Err(message) => assert!(message.starts_with("a.gltf: "), "{message}"),
-        }
+fn what_is_passed_over_gets_one_warning() {
+    let text = format!("{TRIANGLE}vn -1.#IND00 0 0\nvn nan -nan(ind) 0\ncstype bezier\ndeg 3\nf 1//1 2//2 3//2");
+    let scene = obj(&text).unwrap();
+    assert_eq!(scene, obj(&format!("{TRIANGLE}f 1 2 3")).unwrap());
+    let [normal, keyword] = scene.warnings() else { panic!("{:?}", scene.warnings()) };
+    assert!(normal.starts_with("line 4: this normal") && keyword.starts_with("line 6: hal6 does not read \"cstype\""));
+}
+
+/// A textured triangle for each of some materials of a library.
+fn with_library(name: &str, library: &[u8], uses: &[&str]) -> Result<Scene, String> {
+    let faces: String = uses.iter().map(|name| format!("usemtl {name}\nf 1/1 2/1 3/1\n")).collect();
+    let text = format!("mtllib {name}\n{TRIANGLE}vt 0.25 0.5\n{faces}");
+    load(&[("a.obj", text.as_bytes()), ("a.mtl", library), ("2 Türen.png", &png(1, 1, |_, _| [9; 4]))])
+}
+
+fn materials(scene: &Scene) -> Vec<Material> {
+    let material = |command: &Command| if let Command::Set(Change::Material(found)) = command { *found } else { None };
+    scene.commands.iter().filter_map(material).collect()
+}
+
+#[test]
+fn a_material_is_found_by_its_very_name_first() {
+    let library = b"newmtl Mat #1\nKd 1 0 0\nnewmtl mat #1\nKd 0 1 0\nnewmtl other\nKd 0 0 1";
+    let scene = with_library("a.mtl", library, &["Mat #1", "mat #1", "OTHER", "Mat #1", "odder"]).unwrap();
+    let colors: Vec<_> = materials(&scene).iter().map(|material| material.diffuse.truncate()).collect();
+    assert_eq!((&colors[..3], colors.len()), (&Vec3::AXES[..], 4));
+    assert_eq!(scene.warnings(), ["no library has the material \"odder\"; drawing without it"]);
+}
+
+#[test]
+fn a_library_that_has_moved_is_found_beside_the_model() {
+    for (name, warnings) in [(r"C:\Users\me\A.mtl", 0), ("untitled.mtl", 1)] {
+        let scene = with_library(name, b"newmtl m\nKd 1 0 0", &["m"]).unwrap();
+        assert_eq!((materials(&scene)[0].diffuse.truncate(), scene.warnings().len()), (Vec3::X, warnings));
     }
+}
+
+#[test]
+fn a_material_means_what_its_exporter_meant() {
+    let cases = [
+        ("Kd 255 0 51", [1.0, 0.0, 0.2, 1.0]),
+        ("Kd 1\nKs spectral a.rfl\nKa xyz 1\nNs\nillum 2.0", [1.0; 4]),
+        ("Kd 1\nTr 0.75", [1.0, 1.0, 1.0, 0.25]),
+        ("Kd 1\nTr 1", [1.0; 4]),
+        ("Kd 1\nd 0.5\nTr 0.1", [1.0, 1.0, 1.0, 0.5]),
+        ("Kd 1\nKe 1 1 1\nmap_Ke lamps.png", [1.0; 4]),
+    ];
+    for (lines, diffuse) in cases {
+        let material = materials(&with_library("a.mtl", format!("newmtl m\n{lines}").as_bytes(), &["m"]).unwrap())[0];
+        assert_eq!((material.diffuse.to_array(), material.emissive.truncate()), (diffuse, Vec3::ZERO), "{lines}");
+    }
+    let refusal = with_library("a.mtl", b"newmtl m\nKd 1 0", &["m"]).unwrap_err();
+    assert_eq!(refusal, "a.obj: line 1: a.mtl: line 2: a colour has 1 or 3 numbers, not 2");
+}
+
+#[test]
+fn a_map_is_scaled_and_moved_and_may_be_named_in_windows_1252() {
+    let scene = with_library("a.mtl", b"newmtl m\nmap_Kd -o 0.5 -mm 0 1 -s 2 3 1 2 T\xfcren.png", &["m"]).unwrap();
+    assert_eq!((scene.textures.len(), corners(&scene)[0].uv[0]), (1, Vec2::new(1.0, -0.5)));
 }

@@ -1,0 +1,64 @@
+//! The statements of OBJ and MTL files.
+
+use std::ops::RangeInclusive;
+
+use crate::{Error, Result};
+
+/// A keyword and what follows it.
+pub struct Statement {
+    /// The line that it starts on, from 1.
+    pub line: usize,
+    pub keyword: String,
+    pub rest: String,
+}
+
+/// The statements of a file. A line that ends in `\` goes on in the next.
+pub fn statements(text: &str) -> impl Iterator<Item = Statement> {
+    let mut lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim).zip(1..);
+    std::iter::from_fn(move || {
+        let (first, line) = lines.find(|(text, _)| !text.is_empty() && !text.starts_with('#'))?;
+        let mut whole = first.to_owned();
+        while whole.ends_with('\\') {
+            whole.pop();
+            whole.extend([" ", lines.next().map_or("", |(text, _)| text)]);
+        }
+        let (keyword, rest) = whole.split_once(char::is_whitespace).unwrap_or((&whole, ""));
+        Some(Statement { line, keyword: keyword.into(), rest: rest.trim().into() })
+    })
+}
+
+impl Statement {
+    /// The words after the keyword, up to a comment. Windows writes an infinity as `1.#INF`, which starts none.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        let mut marks = self.rest.match_indices('#').map(|(place, _)| &self.rest[..place]);
+        marks.find(|before| !before.ends_with('.')).unwrap_or(&self.rest).split_whitespace()
+    }
+
+    /// The words as finite numbers. Too few are an error, and any too many are left out.
+    pub fn numbers(&self, count: RangeInclusive<usize>) -> Result<Vec<f64>> {
+        let parse = |word: &str| {
+            let number = word.parse().ok().filter(|&number: &f64| (number as f32).is_finite());
+            number.ok_or_else(|| Error::input(format!("{word:?} is not a finite number")))
+        };
+        let numbers = self.words().take(*count.end()).map(parse).collect::<Result<Vec<_>>>()?;
+        match (numbers.len(), *count.start()) {
+            (0, _) => Err(Error::input(format!("{:?} has no number", self.keyword))),
+            (found, least) if found < least => {
+                Err(Error::input(format!("{:?} needs {least} numbers, not {found}", self.keyword)))
+            }
+            _ => Ok(numbers),
+        }
+    }
+
+    /// Gives an error this statement's place.
+    pub fn blame(&self, error: Error) -> Error {
+        error.at(format_args!("line {}", self.line))
+    }
+}
+
+/// Whether a word is one of the ways in which C libraries print a NaN: `-nan(ind)`, `1.#QNAN0` and so on.
+pub fn is_nan(word: &str) -> bool {
+    let word = word.trim_start_matches(['+', '-']);
+    let starts_with = |start: &&str| word.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start));
+    ["nan", "1.#IND", "1.#QNAN"].iter().any(starts_with)
+}
