@@ -14,7 +14,7 @@ const TRIANGLES_IN_A_ROW: usize = 200;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let triangles: usize = std::env::args().nth(1).ok_or("give the number of triangles")?.parse()?;
-    let rows = triangles / TRIANGLES_IN_A_ROW;
+    let rows = triangles.div_ceil(TRIANGLES_IN_A_ROW);
     let strip = |row: usize| {
         let vertex = |i: usize| {
             let uv = Vec2::new((i / 2 * 2) as f32 / TRIANGLES_IN_A_ROW as f32, (row + i % 2) as f32 / rows as f32);

@@ -21,3 +21,8 @@ pub use link::{Counters, Link};
 pub use link::{Progress, Traffic};
 pub use transport::Transport;
 pub use usb::{Usb, UsbBoard};
+
+/// Compiles the manual's programs.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+struct Manual;

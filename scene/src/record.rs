@@ -63,17 +63,19 @@ impl<D: Device> Device for Recorder<D> {
     }
 
     fn set(&mut self, change: Change) -> Result<()> {
+        let texture = match change {
+            Change::Texture(_, Some(handle)) => {
+                Some((handle, self.textures.get(&handle).ok_or(Error::StaleHandle("texture"))?))
+            }
+            _ => None,
+        };
         let Recording { scene, texture_names, bound, .. } = self.recording.as_mut().ok_or(Error::NoTarget)?;
+        self.device.set(change.clone())?;
         let Change::Texture(stage, handle) = change else {
-            self.device.set(change.clone())?;
             scene.commands.push(Command::Set(change));
             return Ok(());
         };
-        let texture = handle
-            .map(|handle| self.textures.get_key_value(&handle).ok_or(Error::StaleHandle("texture")))
-            .transpose()?;
-        self.device.set(change)?;
-        let name = texture.map(|(&handle, texture)| {
+        let name = texture.map(|(handle, texture)| {
             let name = texture_names.entry(handle).or_insert_with(|| format!("texture{}", scene.textures.len()));
             scene.textures.insert(name.clone(), texture.clone());
             name.clone()
@@ -115,6 +117,7 @@ impl<D: Device> Device for Recorder<D> {
     }
 
     fn clear(&mut self, clear: Clear) -> Result<()> {
+        clear.validate()?;
         let recording = self.recording.as_mut().ok_or(Error::NoTarget)?;
         self.device.clear(clear)?;
         recording.scene.commands.push(Command::Clear(clear));
