@@ -29,6 +29,7 @@ impl SceneOptions {
         if let Some(Target { width, height, .. }) = self.size {
             scene.resize(width, height)?;
         }
+        scene.trim_textures()?;
         Ok(scene)
     }
 }

@@ -72,7 +72,8 @@ fn random_scenes_keep_to_the_rule() {
 fn real_models_match_the_golden_model() {
     let mut gpu = gpu();
     for name in ["spider", "WusonOBJ"] {
-        let scene = Scene::load(format!("/usr/share/assimp/models/OBJ/{name}.obj")).unwrap();
+        let mut scene = Scene::load(format!("/usr/share/assimp/models/OBJ/{name}.obj")).unwrap();
+        scene.trim_textures().unwrap();
         let comparison = compare(&scene, &mut gpu).unwrap();
         assert!(comparison.passed() && comparison.errors.share_within(4) >= 0.995, "{name}: {comparison}");
     }

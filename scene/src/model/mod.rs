@@ -6,6 +6,7 @@ mod normals;
 mod obj;
 mod split;
 mod studio;
+mod trim;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::Hash;

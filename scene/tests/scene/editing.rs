@@ -74,3 +74,39 @@ fn unused_resources_can_be_removed() {
     scene.remove_unused();
     assert_eq!((scene.textures.len(), scene.meshes.len()), (1, 1));
 }
+
+/// The width of the texture of a square with these coordinates, trimmed for a target of `scale` times 320×240.
+fn trimmed_width(coordinates: &str, image: &[u8], scale: u32) -> u32 {
+    let obj = format!("mtllib a.mtl\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\n{coordinates}");
+    let mut scene = load(&[("a.obj", obj.as_bytes()), ("a.mtl", b"newmtl m\nmap_Kd a.png"), ("a.png", image)]).unwrap();
+    scene.resize(320 * scale, 240 * scale).unwrap();
+    scene.trim_textures().unwrap();
+    let texture = scene.textures.values().next().unwrap();
+    assert_eq!(texture.level_size(texture.levels().len() - 1), (1, 1));
+    texture.width()
+}
+
+#[test]
+fn trimming_leaves_a_texel_for_each_pixel() {
+    let image = png(1024, 1024, |x, y| [x as u8, y as u8, 0, 255]);
+    let whole = "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n";
+    // At its nearest, the square would be 230 pixels wide.
+    assert_eq!([1, 2, 4].map(|scale| trimmed_width(whole, &image, scale)), [256, 512, 1024]);
+    let with_a_detail = format!("{whole}vt 0.1 0\nvt 0.1 0.1\nf 1/1 2/5 3/6\n");
+    assert_eq!(trimmed_width(&with_a_detail, &image, 1), 1024);
+}
+
+#[test]
+fn trimming_keeps_the_patches_of_a_palette_apart() {
+    let image = png(64, 64, |x, y| [if (x / 8 + y / 8) % 2 == 0 { 255 } else { 0 }, 0, 0, 255]);
+    assert_eq!(trimmed_width("vt 0.1875 0.1875\nf 1/1 2/1 3/1\n", &image, 1), 8);
+}
+
+#[test]
+fn trimming_leaves_a_scene_file_alone() {
+    let mut scene = reference("bench-room");
+    scene.resize(4, 3).unwrap();
+    let before = scene.clone();
+    scene.trim_textures().unwrap();
+    assert_eq!(scene, before);
+}
