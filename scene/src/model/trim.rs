@@ -24,6 +24,10 @@ impl Scene {
         self.validate()?;
         for (name, first) in self.finest_levels() {
             let texture = &self.textures[&name];
+            // No importer gives these, but a program may have put them in.
+            if texture.palette().is_some() || texture.color_key().is_some() {
+                continue;
+            }
             let (width, height) = texture.level_size(first);
             let trimmed = Texture::new(texture.format(), width, height, texture.levels()[first..].to_vec())?;
             self.textures.insert(name, trimmed);

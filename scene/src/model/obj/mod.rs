@@ -1,4 +1,5 @@
-//! Wavefront OBJ files. They are read here, statement by statement, so that every fault has its line.
+//! Wavefront OBJ files. They are read here, statement by statement, and not by `tobj`: that gives no
+//! line for a fault, and refuses or misreads what exporters write, such as colours on only some vertices.
 
 mod corner;
 mod mtl;
