@@ -40,23 +40,26 @@ impl Scene {
         }
     }
 
-    /// The centre of the box round every untransformed vertex that is drawn, in world space.
+    /// The mean of the untransformed vertices that are drawn, in world space. It is near the subject, which
+    /// has most of them, however far the floor reaches. A model is framed for a turn about the origin.
     fn middle(&self) -> Option<DVec3> {
-        let mut world = DMat4::IDENTITY;
-        let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+        if self.origin.is_model {
+            return Some(DVec3::ZERO);
+        }
+        let (mut world, mut sum, mut count) = (DMat4::IDENTITY, DVec3::ZERO, 0.0);
         for command in &self.commands {
             match command {
                 Command::Set(Change::Transform(Transform::World, matrix)) => world = matrix.as_dmat4(),
                 Command::Draw(name, _) => {
                     let mesh = self.meshes.get(name).filter(|mesh| !mesh.vertices.format().transformed);
                     for vertex in mesh.iter().flat_map(|mesh| mesh.vertices.iter()) {
-                        let position = world.transform_point3(vertex.position.as_dvec3());
-                        (low, high) = (low.min(position), high.max(position));
+                        sum += world.transform_point3(vertex.position.as_dvec3());
+                        count += 1.0;
                     }
                 }
                 _ => {}
             }
         }
-        Some(low.midpoint(high)).filter(|middle| middle.is_finite())
+        Some(sum / count).filter(|middle| middle.is_finite())
     }
 }
