@@ -13,8 +13,8 @@ use crate::{Command, Result, Scene};
 const POINT_TOLERANCE: u8 = 16;
 
 impl Scene {
-    /// Drops a model's largest mip levels, as long as each primitive keeps a texel for every pixel
-    /// from any side. They are most of what crosses the link. A scene file is left as it is.
+    /// Drops a model's largest mip levels, as long as the hardware would choose a smaller one for each
+    /// primitive, from any side. They are most of what crosses the link. A scene file is left as it is.
     ///
     /// Call it after [`Scene::resize`].
     pub fn trim_textures(&mut self) -> Result<()> {
@@ -86,14 +86,16 @@ impl Camera {
     }
 }
 
-/// Whether a level has the first one's colour at `uv`. A palette of small patches loses it.
+/// Whether a level has the first one's colour at `uv`, whichever way that is wrapped, mirrored or
+/// clamped. A palette of small patches loses it.
 fn keeps_color(texture: &Texture, level: usize, uv: Vec2) -> bool {
-    let uv = uv.rem_euclid(Vec2::ONE);
-    let color = |level: usize| {
+    let ways = |t: f32| [t.rem_euclid(1.0), 1.0 - (t.rem_euclid(2.0) - 1.0).abs(), t.clamp(0.0, 1.0)];
+    let color = |level: usize, u: f32, v: f32| {
         let (width, height) = texture.level_size(level);
         let image = ImageBuffer::<Rgba<u8>, _>::from_raw(width, height, texture.levels()[level].as_slice())?;
-        sample_bilinear(&image, uv.x, uv.y)
+        sample_bilinear(&image, u, v)
     };
     let is_near = |(a, b): (Rgba<u8>, Rgba<u8>)| a.0.iter().zip(b.0).all(|(a, b)| a.abs_diff(b) <= POINT_TOLERANCE);
-    color(0).zip(color(level)).is_some_and(is_near)
+    let keeps = |u: f32, v: f32| color(0, u, v).zip(color(level, u, v)).is_some_and(is_near);
+    ways(uv.x).into_iter().all(|u| ways(uv.y).into_iter().all(|v| keeps(u, v)))
 }

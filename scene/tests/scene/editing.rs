@@ -75,6 +75,16 @@ fn unused_resources_can_be_removed() {
     assert_eq!((scene.textures.len(), scene.meshes.len()), (1, 1));
 }
 
+#[test]
+fn orbiting_keeps_the_subject_in_view_and_not_the_floor() {
+    let scene = Scene::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../scenes/glass.json")).unwrap();
+    for step in 0..8 {
+        let state = played(&scene.orbited(step as f32 * FRAC_PI_2 / 2.0, 0.0)).state.unwrap();
+        let ring = (state.projection * state.view).project_point3(Vec3::Y);
+        assert!(ring.x.abs() < 0.7 && ring.y.abs() < 0.7 && (0.0..1.0).contains(&ring.z), "{step}: {ring}");
+    }
+}
+
 /// The width of the texture of a square with these coordinates, trimmed for a target of `scale` times 320×240.
 fn trimmed_width(coordinates: &str, image: &[u8], scale: u32) -> u32 {
     let obj = format!("mtllib a.mtl\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\n{coordinates}");
@@ -100,6 +110,9 @@ fn trimming_leaves_a_texel_for_each_pixel() {
 fn trimming_keeps_the_patches_of_a_palette_apart() {
     let image = png(64, 64, |x, y| [if (x / 8 + y / 8) % 2 == 0 { 255 } else { 0 }, 0, 0, 255]);
     assert_eq!(trimmed_width("vt 0.1875 0.1875\nf 1/1 2/1 3/1\n", &image, 1), 8);
+    // On a border, the address mode decides which patch shows.
+    let image = png(64, 64, |x, y| [if x.min(y) >= 60 { 255 } else { 0 }, 0, 0, 255]);
+    assert_eq!(trimmed_width("vt 1 0\nf 1/1 2/1 3/1\n", &image, 1), 16);
 }
 
 #[test]
