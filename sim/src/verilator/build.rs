@@ -14,8 +14,11 @@ const HARNESS: &str = include_str!("harness.cpp");
 /// Verilator's helpers for wide numbers: at the default, `-Os`, a run takes twice as long. The DFG optimiser of
 /// Verilator 5.048 stops with an internal error on records that are assigned field by field.
 const OPTIONS: &str = "--cc --exe --build -j 2 --top-module top -o simulator -Wno-fatal -Wno-lint -Wno-style \
-                       -O3 -fno-dfg --x-assign fast --x-initial fast --no-timing --output-split-cfuncs 500 \
+                       -Wno-UNOPTFLAT -O3 -fno-dfg --x-assign fast --x-initial fast --no-timing --output-split-cfuncs 500 \
                        -MAKEFLAGS OPT_FAST=-O2 -MAKEFLAGS OPT_GLOBAL=-O0 -CFLAGS -finline-limit=2000 -CFLAGS -fpeel-loops";
+
+/// How much of a failed build's messages is shown.
+const QUOTED_LINES: usize = 12;
 
 const HOW_TO_INSTALL: &str = "on Debian or Ubuntu, `sudo apt install verilator g++ make` gives all that it needs";
 
@@ -36,9 +39,12 @@ pub fn program(verilog: &str, tracing: bool) -> io::Result<PathBuf> {
         let lock = File::create(program.with_extension("lock")).map_err(in_cache)?;
         lock.lock_exclusive()?;
         if !program.exists() {
-            let folder = tempfile::tempdir_in(&cache).map_err(in_cache)?;
+            // Verilator cannot build where the path has a space, as a home folder's may.
+            let folder = tempfile::tempdir()?;
             compile(folder.path(), verilog, &options)?;
-            fs::rename(folder.path().join("obj_dir/simulator"), &program)?;
+            let partial = program.with_extension("partial");
+            fs::copy(folder.path().join("obj_dir/simulator"), &partial).map_err(in_cache)?;
+            fs::rename(partial, &program)?;
         }
     }
     Ok(program)
@@ -55,7 +61,11 @@ fn compile(folder: &Path, verilog: &str, options: &str) -> io::Result<()> {
         return Ok(());
     }
     let messages = String::from_utf8_lossy(&output.stderr);
-    let errors = messages.lines().skip_while(|line| line.starts_with("%Warning") || line.starts_with(' '));
-    let errors = errors.take(30).collect::<Vec<_>>().join("\n");
+    if let Some(start) = messages.find("%Error: top.v:") {
+        let errors = Vec::from_iter(messages[start..].lines().take(QUOTED_LINES)).join("\n");
+        return Err(io::Error::new(io::ErrorKind::InvalidData, format!("Verilator refuses the design:\n{errors}")));
+    }
+    let lines = Vec::from_iter(messages.lines());
+    let errors = lines[lines.len().saturating_sub(QUOTED_LINES)..].join("\n");
     Err(io::Error::other(format!("verilator failed ({HOW_TO_INSTALL}):\n{errors}")))
 }

@@ -30,7 +30,10 @@ pub fn start(verilog: &str, waveform: Option<(&Path, &Range<u64>)>) -> Result<Ve
     if let Some((path, _)) = waveform {
         File::create(path).map_err(|error| Error::Invalid(format!("cannot write {}: {error}", path.display())))?;
     }
-    let failed = |error| Error::device(format!("cannot start the simulator: {error}"));
+    let failed = |error: io::Error| match error.kind() {
+        io::ErrorKind::InvalidData => Error::Invalid(error.to_string()),
+        _ => Error::device(format!("cannot start the simulator: {error}")),
+    };
     let mut command = Command::new(build::program(verilog, waveform.is_some()).map_err(failed)?);
     command.args([BATCH_CLOCKS, QUIET_CLOCKS].map(|clocks| clocks.to_string()));
     if let Some((path, clocks)) = waveform {

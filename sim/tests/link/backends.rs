@@ -47,7 +47,8 @@ fn a_verilog_file_runs_in_place_of_the_design() {
     assert!(start().err().unwrap().is_bad_input());
 
     std::fs::write(&path, "module top(;").unwrap();
-    assert!(start().err().unwrap().to_string().contains("top.v:1:"));
+    let error = start().err().unwrap();
+    assert!(error.is_bad_input() && error.to_string().contains("top.v:1:"), "{error}");
 
     std::fs::write(&path, include_str!("inverter.v")).unwrap();
     let mut inverter = start().unwrap();
