@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::process::ExitCode;
 
+use crate::output::remark;
+
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
 #[derive(Debug)]
@@ -23,7 +25,7 @@ impl Failure {
     }
 
     pub fn report(self) -> ExitCode {
-        eprintln!("error: {self}");
+        remark(format!("error: {self}"));
         ExitCode::from(if self.is_bad_input { 2 } else { 1 })
     }
 }

@@ -7,6 +7,7 @@ use hal6_api::Target;
 use hal6_scene::Scene;
 
 use crate::failure::Result;
+use crate::output::remark;
 
 #[derive(clap::Args)]
 pub struct SceneOptions {
@@ -20,7 +21,7 @@ impl SceneOptions {
     pub fn load(&self, path: &Path) -> Result<Scene> {
         let scene = Scene::load(path)?;
         for warning in scene.warnings() {
-            eprintln!("warning: {}: {warning}", path.display());
+            remark(format!("warning: {}: {warning}", path.display()));
         }
         self.apply(scene)
     }

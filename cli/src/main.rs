@@ -60,5 +60,5 @@ fn main() -> ExitCode {
         Hal6::Serve(arguments) => arguments.run(),
         Hal6::Devices(arguments) => arguments.run(),
     };
-    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    outcome.and_then(|()| output::check_said()).map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

@@ -4,12 +4,30 @@ use std::fmt::Display;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::failure::{Failure, Result};
 
 /// Prints a line of results. If nobody reads them any more, the work still goes on to its end.
 pub fn say(line: impl Display) {
-    let _ = writeln!(io::stdout(), "{line}");
+    if let Err(cause) = writeln!(io::stdout(), "{line}")
+        && cause.kind() != io::ErrorKind::BrokenPipe
+    {
+        LOST.get_or_init(|| cause);
+    }
+}
+
+/// Why a line of results could not be written.
+static LOST: OnceLock<io::Error> = OnceLock::new();
+
+/// Fails if any results were lost, as on a full disk.
+pub fn check_said() -> Result {
+    LOST.get().map_or(Ok(()), |cause| Err(Failure::run(format!("cannot write to standard output: {cause}"))))
+}
+
+/// Prints a line on standard error, if that is still open.
+pub fn remark(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
 }
 
 fn refuse(path: &Path, why: impl Display) -> Failure {

@@ -8,9 +8,10 @@ use clap::ValueEnum;
 use hal6_bsp::Board;
 use hal6_sim::{Backend, Simulator};
 
+use crate::commands::board::check_board;
 use crate::failure::{Failure, Result};
 use crate::input::pair;
-use crate::output::check_file;
+use crate::output::{check_file, remark};
 use crate::progress;
 
 const SLOW: &str = "rust-hdl's simulator is running, which is slow: a small frame takes minutes. For the fast one, \
@@ -28,7 +29,7 @@ pub struct SimulatorOptions {
     /// What runs the RTL: Verilator, or rust-hdl's own slow simulator [default: verilator, if it is installed]
     #[arg(long)]
     simulator: Option<Engine>,
-    /// Simulate this in place of the generated design: an edited hal6_sim.v from `hal6 verilog`
+    /// Simulate this in place of the generated design: an edited copy of hal6_sim.v from `hal6 verilog`
     #[arg(long, value_name = "FILE", conflicts_with = "vcd")]
     verilog: Option<PathBuf>,
     /// Simulate, at its pins, what `hal6 synth` wrote to this folder: the Cu's bitstream, or the ULX3S's netlist
@@ -56,7 +57,7 @@ impl SimulatorOptions {
         }
         self.vcd.iter().try_for_each(|path| check_file(path, files))?;
         if self.backend() == Backend::Native {
-            eprintln!("note: {SLOW}");
+            remark(format!("note: {SLOW}"));
         }
         Ok(())
     }
@@ -85,6 +86,7 @@ impl SimulatorOptions {
 
     /// A running simulator, and its waveform, which must be dropped after it.
     pub fn start(&self, board: Board) -> Result<(Simulator, Option<Waveform>)> {
+        self.built.iter().try_for_each(|folder| check_board(folder, board))?;
         let _spinner = progress::spinner("starting the simulator, which the first run must build");
         let simulator = Simulator::new(board, &self.backend()).inspect_err(|_| {
             let _ = self.vcd.as_deref().map(partial).map(fs::remove_file);
@@ -93,8 +95,8 @@ impl SimulatorOptions {
     }
 }
 
-/// A VCD file that is being written under another name. It gets its own when the run ends, however
-/// that is: the waveforms of a failed run are the ones most wanted.
+/// A VCD file that is being written under another name. It gets its own when the run ends, well
+/// or not: the waveforms of a failed run are the ones most wanted. Ctrl-C leaves the other name.
 pub struct Waveform(PathBuf);
 
 fn partial(path: &Path) -> PathBuf {
@@ -106,7 +108,7 @@ fn partial(path: &Path) -> PathBuf {
 impl Drop for Waveform {
     fn drop(&mut self) {
         if let Err(cause) = fs::rename(partial(&self.0), &self.0) {
-            eprintln!("warning: the waveforms stay in {}: {cause}", partial(&self.0).display());
+            remark(format!("warning: the waveforms stay in {}: {cause}", partial(&self.0).display()));
         }
     }
 }

@@ -24,8 +24,8 @@ fn main() -> common::Result {
     device.set_lights(&[Light::directional([1.0, 0.95, 0.85], [0.5, -0.7, 0.6])])?;
     device.set_material(Material::matte([1.0, 0.55, 0.2]))?;
 
-    for frame in 0..12 {
-        let angle = 0.05 * frame as f32;
+    for frame in 0..4 {
+        let angle = 0.18 * frame as f32;
         device.clear(Clear::all(Color::rgb(16, 24, 32)))?;
         device.set_transform(Transform::World, Mat4::from_rotation_y(angle) * Mat4::from_rotation_x(-0.3 * angle))?;
         device.draw(&Draw::new(Primitive::TriangleList, cube))?;

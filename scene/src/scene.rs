@@ -71,6 +71,8 @@ pub(crate) struct Origin {
     /// Where each command is written in a scene file.
     pub places: Vec<String>,
     pub warnings: Vec<String>,
+    /// The image files that it names.
+    pub named: Vec<PathBuf>,
     /// Whether the camera was made to frame a model, and so should follow the target's shape.
     pub is_model: bool,
 }
@@ -141,6 +143,11 @@ impl Scene {
     /// What a model named but had to be drawn without, such as a missing texture. Show them to the user.
     pub fn warnings(&self) -> &[String] {
         &self.origin.warnings
+    }
+
+    /// The file that the scene was loaded from, and the image files that it names.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.origin.file.iter().chain(&self.origin.named).map(PathBuf::as_path)
     }
 
     /// Makes every check that a device with the whole pipeline makes, and those of the limits.

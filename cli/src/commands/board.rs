@@ -1,14 +1,14 @@
 //! The commands that make, load, simulate and find boards.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use hal6_bsp::{Destination, Options};
+use hal6_bsp::{Board, Destination, Options};
 use hal6_driver::Usb;
 use hal6_sim::Simulator;
 
 use crate::device::BoardOption;
 use crate::failure::{Failure, Result};
-use crate::output::{make_folder, say, write};
+use crate::output::{make_folder, remark, say, write};
 use crate::progress;
 
 /// Where `synth` writes, and `flash` reads, unless they are told otherwise.
@@ -87,6 +87,7 @@ pub struct Flash {
 impl Flash {
     pub fn run(self) -> Result {
         let (board, mut bitstream) = (self.board.board, self.bitstream);
+        check_board(&bitstream, board)?;
         if bitstream.is_dir() {
             bitstream.push(board.bitstream_name());
         }
@@ -96,6 +97,21 @@ impl Flash {
         }
         let _spinner = progress::spinner("loading the bitstream");
         Ok(hal6_bsp::flash(board, &bitstream, if self.permanent { Destination::Flash } else { Destination::Fpga })?)
+    }
+}
+
+/// Refuses a bitstream, or a folder with one, that is for another kind of board only.
+pub fn check_board(built: &Path, board: Board) -> Result {
+    let suits = |board: Board| {
+        let name = Path::new(board.bitstream_name());
+        if built.is_dir() { built.join(name).is_file() } else { built.extension() == name.extension() }
+    };
+    match Board::ALL.iter().find(|&&other| suits(other) && !suits(board)) {
+        Some(other) => Err(Failure::input(format!(
+            "{}: this is built for another board than {board}; try --board {other}",
+            built.display()
+        ))),
+        None => Ok(()),
     }
 }
 
@@ -119,7 +135,7 @@ impl Serve {
         let (simulator, _) = self.simulation.start(self.board.board)?;
         let ready = |path: &str| {
             say(path);
-            eprintln!("To draw on it, run `hal6 render INPUT -o OUT.png --port {path}`. Ctrl-C ends it.");
+            remark(format!("To draw on it, run `hal6 render INPUT -o OUT.png --port {path}`. Ctrl-C ends it."));
         };
         Ok(hal6_sim::serve(simulator, ready, &false.into())?)
     }
@@ -140,7 +156,7 @@ impl Devices {
         }
         let boards = Usb::boards()?;
         if boards.is_empty() {
-            eprintln!("No board is on USB. Plug one in with a data cable, or simulate one with `hal6 serve`.");
+            remark("No board is on USB. Plug one in with a data cable, or simulate one with `hal6 serve`.");
         }
         for board in boards {
             say(format!("{}\t{}\t{}", board.path, board.name, board.serial_number.unwrap_or_default()));

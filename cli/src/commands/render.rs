@@ -41,7 +41,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result {
         let scene = self.scene.load(&self.input)?;
-        let mut files = vec![self.input.as_path()];
+        let mut files = Vec::from_iter(scene.files());
         for path in [&self.output].into_iter().chain(&self.stats) {
             output::check_file(path, &files)?;
             files.push(path);

@@ -59,9 +59,12 @@ impl Arguments {
             scale_mode: ScaleMode::AspectRatioStretch,
             ..WindowOptions::default()
         };
-        let mut window = Window::new(&format!("{name} - hal6"), width, height, options).map_err(|cause| {
-            Failure::run(format!("cannot open a window ({cause:?}); without a display, use `hal6 render --frames N`"))
-        })?;
+        let mut window = Window::new(&format!("{name} - drawing the first frame - hal6"), width, height, options)
+            .map_err(|cause| {
+                Failure::run(format!(
+                    "cannot open a window ({cause:?}); without a display, use `hal6 render --frames N`"
+                ))
+            })?;
         window.set_target_fps(60);
 
         let ((ask, cameras), (tell, news)) = (mpsc::channel(), mpsc::channel());
@@ -167,7 +170,10 @@ fn draw(
                 }
             })?;
             let frame = gpu.statistics();
-            rates = format!("{:.0} on the board, {:.1} over USB, ", frame_rate(gpu, &frame), 1.0 / frame.board_seconds);
+            rates = format!("{} on the board, ", rounded(frame_rate(gpu, &frame)));
+            if gpu.has_video() {
+                rates += &format!("{} over USB, ", rounded(1.0 / frame.board_seconds));
+            }
             if has_screen {
                 gpu.present()?;
             }
@@ -176,8 +182,14 @@ fn draw(
         } else {
             renderer.device().read_color()?
         };
-        let speed = format!("frames/s: {rates}{:.1} here", 1.0 / start.elapsed().as_secs_f64());
+        let speed = format!("frames/s: {rates}{} here", rounded(1.0 / start.elapsed().as_secs_f64()));
         let _ = tell.send(News::Finished(picture.pixels().to_vec(), speed));
     }
     Ok(())
+}
+
+/// A rate with at least two significant digits.
+fn rounded(rate: f64) -> String {
+    let decimals = (1.0 - rate.log10().floor()).clamp(0.0, 4.0) as usize;
+    format!("{rate:.decimals$}")
 }

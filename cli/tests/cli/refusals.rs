@@ -33,6 +33,38 @@ fn a_bad_scene_is_refused_by_every_command() {
 }
 
 #[test]
+fn a_texture_is_not_drawn_over() {
+    let folder = Folder::new();
+    folder.write("a.json", &SCENE.replace(r#""meshes""#, r#""textures": { "t": { "file": "skin.png" } }, "meshes""#));
+    folder.write("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    folder.write("a.mtl", "newmtl m\nmap_Kd SKIN.png\n");
+    folder.run("render scene.json -o skin.png --device golden --size 16x16");
+    for input in ["a.json", "a.obj"] {
+        refused(&folder, &format!("render {input} -o skin.png"), "uses that file for something else");
+    }
+}
+
+#[test]
+fn what_is_built_for_one_board_is_not_given_to_the_other() {
+    let folder = Folder::new();
+    folder.write("hal6.bin", "");
+    for arguments in ["flash hal6.bin", "flash .", "render scene.json -o out.png --built ."] {
+        refused(&folder, arguments, "try --board cu");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_fails_the_run_and_a_closed_pipe_does_not() {
+    let folder = Folder::new();
+    let full = std::fs::File::create("/dev/full").unwrap();
+    assert_contains(&expect(1, folder.command("devices --udev-rule").stdout(full)).error, "standard output");
+    let closed = || std::io::pipe().unwrap().1;
+    expect(0, folder.command("devices --udev-rule").stdout(closed()));
+    expect(2, folder.command("render lost.json -o out.png").stderr(closed()));
+}
+
+#[test]
 fn bad_arguments_are_refused() {
     let folder = Folder::new();
     for (arguments, message) in [

@@ -38,7 +38,7 @@ pub fn read(text: &str, folder: &Path) -> Result<Scene> {
     let mut budget = Budget::default();
     scene.description = description.or(String::new())?;
     scene.textures = read_named(&textures, |node| {
-        let texture = texture::read(node, folder)?;
+        let texture = texture::read(node, folder, &mut scene.origin.named)?;
         budget.add_texture(&texture).at(node)?;
         Ok(texture)
     })?;

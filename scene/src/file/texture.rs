@@ -1,7 +1,7 @@
 //! The textures of a scene file: from images, from a DDS file, or written out in the file itself.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hal6_api::{Color, Format, Palette, Texture};
@@ -13,7 +13,7 @@ use super::value::Value;
 use crate::error::Locate;
 use crate::{Error, Result, dds, disk};
 
-pub fn read(node: &Node, folder: &Path) -> Result<Texture> {
+pub fn read(node: &Node, folder: &Path, named: &mut Vec<PathBuf>) -> Result<Texture> {
     let [file, levels, data, format, width, height, palette, palette_alpha, color_key, raw_color_key] =
         node.fields([
             "file",
@@ -37,6 +37,8 @@ pub fn read(node: &Node, folder: &Path) -> Result<Texture> {
             .try_for_each(|field| field.forbid("the size comes from the file; this key goes with \"data\""))?;
     }
     let path = |name: &Node| name.text().map(|name| disk::locate(folder, name));
+    let names = levels.node.iter().flat_map(Node::items).flatten().chain(file.node);
+    named.extend(names.filter_map(|name| path(&name).ok()));
     let from_images = |names: &[Node]| {
         let images = read_levels(names, folder)?;
         pack(&images, chosen, &palette, &palette_alpha).at(node)

@@ -10,6 +10,7 @@ mod trim;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::Hash;
+use std::path::PathBuf;
 
 use hal6_api::glam::{DVec3, Vec2, Vec3, Vec4};
 use hal6_api::{Address, Primitive, Texture};
@@ -25,6 +26,8 @@ struct Model {
     parts: Vec<Part>,
     /// `None` stands for an image that could not be read.
     textures: BTreeMap<String, Option<Texture>>,
+    /// The files that the images are in.
+    images: Vec<PathBuf>,
     warnings: Vec<String>,
     /// The topics of [`Model::warn_once`] so far.
     warned: HashSet<String>,

@@ -106,7 +106,6 @@ pub fn draw(
     let mut pass = Pass { target, textures: &textures, states: &states, cache: Cache::new(&textures) };
     [Store::Cache, Store::Data].into_iter().for_each(|store| board.forget(store));
     board.fill(Store::Cache, 0..wire::SLOTS, 0)?;
-    arrived(0, &buffers.color);
     while !tiles.is_empty() {
         while survey::run(board, &mut pass, &mut tiles)? {}
         picture::run(board, &mut pass, &mut tiles, buffers, arrived)?;

@@ -1,6 +1,6 @@
 //! Opens a glTF or GLB file: its checked document, its buffers and its images.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::RgbaImage;
@@ -47,6 +47,12 @@ impl<'a> Asset<'a> {
         })
     }
 
+    /// Where the images that are not embedded should be.
+    pub fn image_files(&self) -> Vec<PathBuf> {
+        let uris = self.document.as_json().images.iter().filter_map(|image| image.uri.as_deref());
+        uris.filter(|uri| !uri.starts_with("data:")).map(|uri| path_of(uri, self.folder)).collect()
+    }
+
     pub fn image(&self, index: usize) -> Result<RgbaImage> {
         let image = &self.document.as_json().images[index];
         let view = image.buffer_view.and_then(|view| self.document.views().nth(view.value()));
@@ -74,5 +80,9 @@ fn fetch(uri: &str, folder: &Path) -> Result<Vec<u8>> {
     if ["http://", "https://"].iter().any(|scheme| uri.starts_with(scheme)) {
         return Err(Error::input(format!("{uri} is on a network, and hal6 reads only files")));
     }
-    disk::read(&disk::locate(folder, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy()))
+    disk::read(&path_of(uri, folder))
+}
+
+fn path_of(uri: &str, folder: &Path) -> PathBuf {
+    disk::locate(folder, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
 }

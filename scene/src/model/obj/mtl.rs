@@ -134,6 +134,7 @@ impl Material {
         let (mut diffuse, mut mapping) = (self.diffuse, Affine2::IDENTITY);
         if let Some(map) = self.map.as_ref().filter(|_| has_uv) {
             let name = map.path.display().to_string();
+            model.images.push(map.path.clone());
             if let Some(has_alpha) = model.texture(&name, || map.load())?.map(Texture::has_alpha) {
                 // Exporters that mean "the texture alone" leave the colour out, or write black.
                 diffuse = diffuse.filter(|&color| color != Vec3::ZERO).or(Some(Vec3::ONE));
