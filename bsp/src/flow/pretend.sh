@@ -1,5 +1,5 @@
 #!/bin/sh
-# For the tests: acts as the tool that it is linked as, and fails if TOOL.fails lies beside the link.
+# For the tests: acts as the tool that it is linked as, and fails with the words of TOOL.fails if that lies beside the link.
 tool=${0##*/}
 echo "$tool $*" >>"${0%/*}/calls"
 case $tool in
@@ -17,6 +17,6 @@ case $tool in
 *ecppack) echo new >hal6.bit ;;
 esac
 if [ -e "$0.fails" ]; then
-    echo "ERROR: it went wrong" >&2
+    cat "$0.fails" >&2
     exit 3
 fi

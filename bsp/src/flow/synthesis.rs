@@ -60,13 +60,14 @@ pub fn build(
 
     if let Some((nextpnr, packer)) = routing {
         starting(nextpnr.name);
-        nextpnr.run(|command| {
+        let routed = nextpnr.run(|command| {
             (command.current_dir(&work))
                 .args(family.routing.split(' '))
                 .args(["--json", "netlist.json", "--freq", &design.clock_mhz.to_string()])
                 .args(["--quiet", "--log", "nextpnr.log", "--report", "nextpnr.json"])
                 .args(options.seed.map(|seed| format!("--seed={seed}")))
-        })?;
+        });
+        routed.map_err(|error| advise(error, &work.join("nextpnr.log")))?;
         report.add_routing(&work.join("nextpnr.json"))?;
 
         starting(packer.name);
@@ -81,6 +82,16 @@ pub fn build(
     let path = folder.join("report.json");
     write_whole(&path, &(serde_json::to_string_pretty(&report).map_err(about(&path))? + "\n"))?;
     Ok(report)
+}
+
+/// Says what to do about a missed clock.
+fn advise(mut error: Error, log: &Path) -> Error {
+    if let Error::ToolFailed { message, .. } = &mut error
+        && message.contains("ERROR: Max frequency")
+    {
+        *message += &format!("\nThe slowest path is in {}. Another --seed may meet the clock.", log.display());
+    }
+    error
 }
 
 fn remove(path: &Path) -> Result<(), Error> {
