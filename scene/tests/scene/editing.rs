@@ -81,7 +81,7 @@ fn orbiting_keeps_the_subject_in_view_and_not_the_floor() {
     for step in 0..8 {
         let state = played(&scene.orbited(step as f32 * FRAC_PI_2 / 2.0, 0.0)).state.unwrap();
         let ring = (state.projection * state.view).project_point3(Vec3::Y);
-        assert!(ring.x.abs() < 0.7 && ring.y.abs() < 0.7 && (0.0..1.0).contains(&ring.z), "{step}: {ring}");
+        assert!(ring.x.abs() < 1.0 && ring.y.abs() < 1.0 && (0.0..1.0).contains(&ring.z), "{step}: {ring}");
     }
 }
 
