@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::amend::amend;
+use super::multipliers::absorb_registers;
 use super::tool::Tool;
 use crate::{Board, Error};
 
@@ -36,7 +36,7 @@ pub const ECP5: Family = Family {
         Tool { name: "ecppack", install: YOWASP_NEXTPNR },
     ],
     synthesis: "synth_ecp5 -abc9",
-    amend: Some(amend),
+    amend: Some(absorb_registers),
     constraints: "hal6.lpf",
     routing: "--85k --package CABGA381 --speed 6 --placer static --lpf hal6.lpf --textcfg hal6.config",
     packing: "--compress hal6.config hal6.bit",

@@ -1,6 +1,5 @@
 //! From rust-hdl to a running board: Verilog, yosys, nextpnr, the packer and the loader.
 
-mod amend;
 mod family;
 mod flash;
 mod multipliers;

@@ -4,8 +4,21 @@
 //! the way to one and the way back from it each have a clock.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use serde_json::{Value, json};
+
+use super::{report::read, write_whole};
+use crate::Error;
+
+/// Rewrites yosys's netlist.
+pub fn absorb_registers(path: &Path) -> Result<(), Error> {
+    let mut netlist: Value = read(path)?;
+    if absorb(&mut netlist["modules"]["hal6"]) > 0 {
+        write_whole(path, &netlist.to_string())?;
+    }
+    Ok(())
+}
 
 /// The members of a JSON object.
 fn members(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -27,7 +40,7 @@ fn just_delays(cell: &Value, net: u64) -> bool {
 }
 
 /// Gives the number of multipliers that it changed.
-pub fn absorb(module: &mut Value) -> usize {
+fn absorb(module: &mut Value) -> usize {
     // All that touches each net: cells by name, and the module's ports as no name.
     let mut users = HashMap::<u64, Vec<&str>>::new();
     let pins = members(&module["cells"])

@@ -111,7 +111,7 @@ fn a_missed_clock_comes_with_advice() {
 }
 
 #[test]
-fn the_manual_and_the_scripts_install_the_versions_that_meet_timing() {
+fn the_manual_and_the_scripts_install_the_same_versions() {
     for file in ["docs/boards.md", "scripts/setup.sh"] {
         let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(file)).unwrap();
         for package in ECP5.tools.iter().filter_map(|tool| tool.install.split(' ').next_back()) {
