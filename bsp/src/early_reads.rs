@@ -134,11 +134,7 @@ fn only_reads_that_come_too_early_are_found() {
 fn the_boards_have_none_that_matters() {
     assert_eq!(signals(&sdram::Chip::new(100, 1)), [""; 0]);
     assert_eq!(hal6_rtl::elaborate(|| signals(&cu::Top::default())), [""; 0]);
-    let harmless = [
-        // It is copied to the write address, and changed afterwards only while nothing is written.
-        "top$gpu$core$geometry$binner$ends$read_address",
-        // It is assigned once and depends on no loop, so yosys and Verilator take it as settled too.
-        "top$gpu$core$renderer$stages$o$valid",
-    ];
+    // It is copied to the write address, and changed afterwards only while nothing is written.
+    let harmless = ["top$gpu$core$geometry$binner$ends$read_address"];
     assert_eq!(hal6_rtl::elaborate(|| signals(&ulx3s::Top::default())), harmless);
 }

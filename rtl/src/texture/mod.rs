@@ -93,7 +93,7 @@ impl Logic for TextureStages {
         self.sequencer.i.valid.next = self.i.valid.val();
         self.sequencer.i.data.next = self.i.data.val().place;
         self.sequencer.enable.next = self.sampler.roomy.val();
-        self.sequencer.retire.next = self.o.valid.val() && self.o.ready.val();
+        self.sequencer.retire.next = self.combiner.o.valid.val() && self.o.ready.val();
 
         self.sampler.state.next = self.state_write.q.val();
         self.sampler.attribute.next = self.attribute_write.q.val();
