@@ -1,12 +1,10 @@
 //! What differs between the two kinds of FPGA on the way to a bitstream.
 
-use std::path::Path;
+use serde_json::Value;
 
-use super::multipliers::absorb_registers;
 use super::tool::Tool;
-use crate::{Board, Error};
-
-type Amend = fn(&Path) -> Result<(), Error>;
+use super::{floorplan, multipliers};
+use crate::Board;
 
 /// A kind of FPGA, and how its tools are run.
 pub struct Family {
@@ -14,8 +12,8 @@ pub struct Family {
     pub tools: [Tool; 3],
     /// The yosys command that maps a design to this FPGA.
     pub synthesis: &'static str,
-    /// Changes the netlist that yosys wrote, if this FPGA needs that.
-    pub amend: Option<Amend>,
+    /// Changes to the top module of the netlist that yosys wrote.
+    pub amendments: &'static [fn(&mut Value)],
     /// The file of pins.
     pub constraints: &'static str,
     /// nextpnr's arguments: the chip, the pins and where the configuration goes.
@@ -36,7 +34,7 @@ pub const ECP5: Family = Family {
         Tool { name: "ecppack", install: YOWASP_NEXTPNR },
     ],
     synthesis: "synth_ecp5 -abc9",
-    amend: Some(absorb_registers),
+    amendments: &[multipliers::absorb_registers, floorplan::pin],
     constraints: "hal6.lpf",
     routing: "--85k --package CABGA381 --speed 6 --placer static --lpf hal6.lpf --textcfg hal6.config",
     packing: "--compress hal6.config hal6.bit",
@@ -52,7 +50,7 @@ pub const ICE40: Family = Family {
         Tool { name: "icepack", install: FROM_DEBIAN },
     ],
     synthesis: "synth_ice40 -abc9",
-    amend: None,
+    amendments: &[],
     constraints: "hal6.pcf",
     routing: "--hx8k --package cb132 --pcf hal6.pcf --asc hal6.config",
     packing: "hal6.config hal6.bin",

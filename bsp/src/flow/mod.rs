@@ -2,6 +2,7 @@
 
 mod family;
 mod flash;
+mod floorplan;
 mod multipliers;
 mod report;
 mod synthesis;

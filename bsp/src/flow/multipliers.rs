@@ -4,21 +4,8 @@
 //! the way to one and the way back from it each have a clock.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use serde_json::{Value, json};
-
-use super::{report::read, write_whole};
-use crate::Error;
-
-/// Rewrites yosys's netlist.
-pub fn absorb_registers(path: &Path) -> Result<(), Error> {
-    let mut netlist: Value = read(path)?;
-    if absorb(&mut netlist["modules"]["hal6"]) > 0 {
-        write_whole(path, &netlist.to_string())?;
-    }
-    Ok(())
-}
 
 /// The members of a JSON object.
 fn members(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -39,8 +26,8 @@ fn just_delays(cell: &Value, net: u64) -> bool {
         && (pins["LSR"] == json!(["0"]) && pins["DI"] == json!([net]))
 }
 
-/// Gives the number of multipliers that it changed.
-fn absorb(module: &mut Value) -> usize {
+/// Changes each multiplier of a module whose product goes to plain flip-flops alone.
+pub fn absorb_registers(module: &mut Value) {
     // All that touches each net: cells by name, and the module's ports as no name.
     let mut users = HashMap::<u64, Vec<&str>>::new();
     let pins = members(&module["cells"])
@@ -75,12 +62,10 @@ fn absorb(module: &mut Value) -> usize {
         absorbed.extend(registers);
     }
 
-    let count = changed.len();
     if let Some(cells) = module["cells"].as_object_mut() {
         absorbed.iter().for_each(|name| drop(cells.remove(name)));
         cells.extend(changed);
     }
-    count
 }
 
 #[cfg(test)]
@@ -108,7 +93,7 @@ mod tests {
     #[test]
     fn plain_registers_move_into_the_multiplier() {
         let mut module = module();
-        assert_eq!(absorb(&mut module), 1);
+        absorb_registers(&mut module);
         assert_eq!(members(&module["cells"]).count(), 1);
         let multiplier = &module["cells"]["multiplier"];
         assert_eq!(multiplier["parameters"]["REG_OUTPUT_CLK"], "CLK0");
@@ -130,7 +115,8 @@ mod tests {
             let mut module = module();
             *module.pointer_mut(place).unwrap() = value;
             let before = module.clone();
-            assert_eq!((absorb(&mut module), module), (0, before), "{place}");
+            absorb_registers(&mut module);
+            assert_eq!(module, before, "{place}");
         }
     }
 }

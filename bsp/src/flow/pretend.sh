@@ -5,7 +5,7 @@ echo "$tool $*" >>"${0%/*}/calls"
 case $tool in
 *yosys)
     echo '{"modules": {"hal6": {"cells": {
-        "gpu.a.q.d_LUT4_Z": {"type": "LUT4"}, "gpu.a$d_CCU2C_S0": {"type": "CCU2C"}, "gpu.a.words.0.0": {"type": "DP16KD"},
+        "gpu.a.q.d_LUT4_Z": {"type": "LUT4"}, "gpu.a$d_CCU2C_S0": {"type": "CCU2C"}, "gpu.memory.words.0.0": {"type": "DP16KD"},
         "gpu.b$1.q_MULT": {"type": "MULT18X18D"}, "gpu.c_FF_Q": {"type": "TRELLIS_FF"}, "x": {"type": "TRELLIS_DPR16X4"}
     }}}}' >netlist.json
     ;;

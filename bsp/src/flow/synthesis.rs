@@ -5,6 +5,9 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use serde_json::Value;
+
+use super::report::read;
 use super::tool::Toolbox;
 use super::verilog::Design;
 use super::{Family, Report, write_whole};
@@ -46,16 +49,18 @@ pub fn build(
     let routing = if options.skip_routing { None } else { Some((nextpnr?, packer?)) };
 
     let (design, work) = (design(), folder.join("work"));
-    design.write(&work, family)?;
-    for stale in ["netlist.json", "nextpnr.log", "nextpnr.json", "hal6.config", bitstream] {
+    // The file of pins says which FPGA a netlist is for, so another's must go too.
+    let pins = Board::ALL.iter().map(|&board| Family::of(board).constraints);
+    for stale in ["netlist.json", "nextpnr.log", "nextpnr.json", "hal6.config", bitstream].into_iter().chain(pins) {
         remove(&work.join(stale))?;
     }
+    design.write(&work, family)?;
 
     starting(yosys.name);
     let script = format!("read_verilog -noautowire hal6.v; {} -top hal6 -json netlist.json", family.synthesis);
     yosys.run(|command| command.current_dir(&work).args(STRICT).args(["-q", "-l", "yosys.log", "-p", &script]))?;
     let netlist = work.join("netlist.json");
-    family.amend.map_or(Ok(()), |amend| amend(&netlist))?;
+    amend(&netlist, family)?;
     let mut report = Report::of_netlist(&netlist, &design)?;
 
     if let Some((nextpnr, packer)) = routing {
@@ -82,6 +87,16 @@ pub fn build(
     let path = folder.join("report.json");
     write_whole(&path, &(serde_json::to_string_pretty(&report).map_err(about(&path))? + "\n"))?;
     Ok(report)
+}
+
+/// Makes the family's changes to yosys's netlist.
+fn amend(path: &Path, family: &Family) -> Result<(), Error> {
+    if family.amendments.is_empty() {
+        return Ok(());
+    }
+    let mut netlist: Value = read(path)?;
+    family.amendments.iter().for_each(|amendment| amendment(&mut netlist["modules"]["hal6"]));
+    write_whole(path, &netlist.to_string())
 }
 
 /// Says what to do about a missed clock.

@@ -65,7 +65,7 @@ fn a_run_writes_the_bitstream_and_the_report() {
     };
     let expected = serde_json::json!({
         "clock_mhz": 100.0, "fmax_mhz": 104.56, "logic_cells": 12, "flip_flops": 1, "block_rams": 1, "multipliers": 1,
-        "units": { "gpu": usage(0, 1, 0, 0), "gpu.a": usage(3, 0, 1, 0), "gpu.b": usage(0, 0, 0, 1), "top": usage(6, 0, 0, 0) },
+        "units": { "gpu": usage(0, 1, 1, 0), "gpu.a": usage(3, 0, 0, 0), "gpu.b": usage(0, 0, 0, 1), "top": usage(6, 0, 0, 0) },
     });
     assert_eq!(serde_json::from_str::<serde_json::Value>(&pretend.read("report.json").unwrap()).unwrap(), expected);
 }
@@ -129,6 +129,22 @@ fn skipping_routing_needs_only_yosys_and_leaves_no_bitstream() {
     pretend.write("hal6.bit", "old");
     let report = pretend.build(&Options { skip_routing: true, ..Options::default() }).unwrap();
     assert_eq!((report.fmax_mhz, report.logic_cells, pretend.read("hal6.bit")), (None, 9, None));
+}
+
+#[test]
+fn another_fpgas_pins_do_not_stay_beside_the_netlist() {
+    let pretend = Pretend::new(&NATIVE);
+    fs::create_dir(pretend.0.path().join("work")).unwrap();
+    pretend.write("work/hal6.pcf", "old");
+    pretend.build(&Options::default()).unwrap();
+    assert_eq!([pretend.read("work/hal6.pcf"), pretend.read("work/hal6.lpf")], [None, Some(String::new())]);
+}
+
+#[test]
+fn nextpnr_is_given_the_floorplan() {
+    let pretend = Pretend::new(&NATIVE);
+    pretend.build(&Options::default()).unwrap();
+    assert!(pretend.read("work/netlist.json").unwrap().contains(r#""BEL":"X"#));
 }
 
 #[test]
