@@ -86,12 +86,14 @@ impl SimulatorOptions {
 
     /// A running simulator, and its waveform, which must be dropped after it.
     pub fn start(&self, board: Board) -> Result<(Simulator, Option<Waveform>)> {
-        self.built.iter().try_for_each(|folder| check_board(folder, board))?;
         let _spinner = progress::spinner("starting the simulator, which the first run must build");
         let simulator = Simulator::new(board, &self.backend()).inspect_err(|_| {
             let _ = self.vcd.as_deref().map(partial).map(fs::remove_file);
-        })?;
-        Ok((simulator, self.vcd.clone().map(Waveform)))
+        });
+        if let (Err(hal6_api::Error::Invalid(_)), Some(folder)) = (&simulator, &self.built) {
+            check_board(folder, board)?;
+        }
+        Ok((simulator?, self.vcd.clone().map(Waveform)))
     }
 }
 
