@@ -1,11 +1,29 @@
 //! What the examples share: the choice of a device, and saving its picture.
 
+use std::error::Error;
+use std::fmt;
+
 use hal6_api::Device;
 use hal6_driver::{Gpu, Usb};
 use hal6_golden_model::GoldenModel;
 use hal6_sim::{Backend, Board, Simulator};
 
-pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+pub type Result<T = ()> = std::result::Result<T, Failure>;
+
+/// Any error. A failed `main` prints `Debug`, so that is the error's message.
+pub struct Failure(Box<dyn Error>);
+
+impl<E: Into<Box<dyn Error>>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self(error.into())
+    }
+}
+
+impl fmt::Debug for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}", self.0)
+    }
+}
 
 /// The device that the program's argument names: `golden`, `sim` (the default) or `usb`.
 pub fn device() -> Result<Box<dyn Device>> {
