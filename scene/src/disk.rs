@@ -1,8 +1,10 @@
 //! Finds, reads and writes files.
 
 use std::borrow::Cow;
+use std::ffi::OsString;
 use std::fs;
 use std::io::{Cursor, Write};
+use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 use image::{ImageFormat, ImageReader, RgbaImage};
@@ -12,6 +14,9 @@ use crate::{Error, Result};
 
 /// The longest side of an image that is decoded.
 const MAX_IMAGE_SIZE: u32 = 8192;
+
+/// The longest chain of symbolic links that is followed, as in Linux.
+const MAX_LINKS: usize = 40;
 
 /// The bytes of an ordinary file that is within the size limit.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -27,18 +32,22 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     read().map_err(|error| error.in_file(path))
 }
 
-/// Writes an ordinary file whole, or leaves what was there. A symbolic link stays one.
+/// Writes an ordinary file whole, or leaves what was there. It keeps its permissions, and a symbolic link stays one.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     if path.exists() && !path.is_file() {
         return Err(Error::failure("cannot write the file: this is not an ordinary file").in_file(path));
     }
     let write = || {
-        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
+        let path = &successors(Some(path.into()), follow).take(MAX_LINKS).last().unwrap_or_default();
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let mut file = builder.tempfile_in(folder_of(path))?;
         file.write_all(bytes)?;
+        if let Ok(old) = fs::metadata(path) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
         file.persist(path)?;
         std::io::Result::Ok(())
     };
@@ -61,6 +70,11 @@ pub fn has_extension(file: &Path, extension: &str) -> bool {
     file.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
+/// Whether two names are the same but for letter case, in any alphabet.
+pub fn alike(one: &str, other: &str) -> bool {
+    one.chars().flat_map(char::to_uppercase).eq(other.chars().flat_map(char::to_uppercase))
+}
+
 /// The file that `name` means in `folder`. As on Windows, `\` separates and letter case is free.
 pub fn locate(folder: &Path, name: &str) -> PathBuf {
     let mut path = folder.to_path_buf();
@@ -70,8 +84,8 @@ pub fn locate(folder: &Path, name: &str) -> PathBuf {
             exact
         } else {
             let entries = Path::new(".").join(&path).read_dir().into_iter().flatten().flatten();
-            let alike: Vec<_> =
-                entries.map(|entry| entry.file_name()).filter(|name| name.eq_ignore_ascii_case(part)).collect();
+            let is_alike = |name: &OsString| alike(&name.to_string_lossy(), &part.as_os_str().to_string_lossy());
+            let alike: Vec<_> = entries.map(|entry| entry.file_name()).filter(is_alike).collect();
             if let [only] = &alike[..] { path.join(only) } else { exact }
         };
     }

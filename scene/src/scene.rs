@@ -71,7 +71,7 @@ pub(crate) struct Origin {
     /// Where each command is written in a scene file.
     pub places: Vec<String>,
     pub warnings: Vec<String>,
-    /// The image files that it names.
+    /// The other files that it names.
     pub named: Vec<PathBuf>,
     /// Whether the camera was made to frame a model, and so should follow the target's shape.
     pub is_model: bool,
@@ -145,7 +145,7 @@ impl Scene {
         &self.origin.warnings
     }
 
-    /// The file that the scene was loaded from, and the image files that it names.
+    /// The file that the scene was loaded from, and the images, libraries and buffers that it names.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.origin.file.iter().chain(&self.origin.named).map(PathBuf::as_path)
     }

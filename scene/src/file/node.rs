@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::json::Json;
 use super::value::Value;
+use crate::disk::alike;
 use crate::{Error, Result};
 
 /// Below this likeness, from 0 to 1, the nearest name is no help, and up to so many are listed instead.
@@ -101,7 +102,7 @@ impl<'a> Node<'a> {
         choices: impl Iterator<Item = (N, T)> + Clone,
     ) -> Result<T> {
         let word = word.trim();
-        if let Some((_, choice)) = choices.clone().find(|(name, _)| name.as_ref().eq_ignore_ascii_case(word)) {
+        if let Some((_, choice)) = choices.clone().find(|(name, _)| alike(name.as_ref(), word)) {
             return Ok(choice);
         }
         let likeness = |name: &str| {
@@ -126,8 +127,8 @@ impl<'a> Node<'a> {
         if resources.contains_key(word) {
             return Ok(word.into());
         }
-        let mut alike = resources.keys().filter(|name| name.eq_ignore_ascii_case(word.trim()));
-        if let (Some(one), Some(other)) = (alike.next(), alike.next()) {
+        let mut found = resources.keys().filter(|name| alike(name, word.trim()));
+        if let (Some(one), Some(other)) = (found.next(), found.next()) {
             return Err(self.error(format!("{word:?} could be the {kind} {one:?} or {other:?}")));
         }
         self.choose(kind, word, resources.keys().map(|name| (name, name))).cloned()

@@ -26,8 +26,8 @@ struct Model {
     parts: Vec<Part>,
     /// `None` stands for an image that could not be read.
     textures: BTreeMap<String, Option<Texture>>,
-    /// The files that the images are in.
-    images: Vec<PathBuf>,
+    /// The libraries, buffers and images that it names, whether or not they are drawn.
+    files: Vec<PathBuf>,
     warnings: Vec<String>,
     /// The topics of [`Model::warn_once`] so far.
     warned: HashSet<String>,

@@ -47,7 +47,7 @@ impl Model {
         scene.textures = self.textures.into_iter().filter_map(|(name, texture)| Some((name, texture?))).collect();
         scene.remove_unused();
         scene.origin.warnings = self.warnings;
-        scene.origin.named = self.images;
+        scene.origin.named = self.files;
         scene.origin.is_model = true;
         scene.validate()?;
         Ok(scene)

@@ -213,3 +213,32 @@ fn a_map_is_scaled_and_moved_and_may_be_named_in_windows_1252() {
     let scene = with_library("a.mtl", b"newmtl m\nmap_Kd -o 0.5 -mm 0 1 -s 2 3 1 2 T\xfcren.png", &["m"]).unwrap();
     assert_eq!((scene.textures.len(), corners(&scene)[0].uv[0]), (1, Vec2::new(1.0, -0.5)));
 }
+
+#[test]
+fn a_comment_after_a_name_or_its_case_changes_nothing() {
+    let look = |name, library: &str, used| {
+        let scene = with_library(name, library.as_bytes(), &[used]).unwrap();
+        (materials(&scene), Vec::from_iter(scene.textures.values().cloned()), scene.warnings().to_vec())
+    };
+    let library = "newmtl tür\nKd 1 0 0\nmap_Kd 2 Türen.png";
+    let clean = look("a.mtl", library, "tür");
+    assert_eq!((clean.1.len(), clean.2.len()), (1, 0));
+    assert_eq!(look("a.mtl # one/two", library, "tür\t#oak"), clean);
+    assert_eq!(look("a.mtl", "newmtl tür # oak\nKd 1 0 0\nmap_Kd \"2 Türen.png\" # a/b", "tür"), clean);
+    assert_eq!(look("A.MTL", &library.to_uppercase(), "tür"), clean);
+}
+
+#[test]
+fn a_material_is_not_guessed() {
+    let library = b"newmtl a #1\nnewmtl b # x\nnewmtl B # y";
+    let scene = with_library("a.mtl", library, &["a #2", "b"]).unwrap();
+    let faults = [r#"no library has the material "a #2""#, r#""b" could be the material "B # y" or "b # x""#];
+    assert_eq!(scene.warnings(), faults.map(|fault| format!("{fault}; drawing without it")));
+}
+
+#[test]
+fn a_namesake_library_may_be_in_another_case() {
+    let text = format!("mtllib old.mtl\nusemtl m\n{TRIANGLE}f 1 2 3");
+    let scene = load(&[("new.obj", text.as_bytes()), ("NEW.MTL", b"newmtl m\nKd 1 0 0")]).unwrap();
+    assert_eq!(materials(&scene)[0].diffuse.truncate(), Vec3::X);
+}

@@ -47,9 +47,11 @@ impl<'a> Asset<'a> {
         })
     }
 
-    /// Where the images that are not embedded should be.
-    pub fn image_files(&self) -> Vec<PathBuf> {
-        let uris = self.document.as_json().images.iter().filter_map(|image| image.uri.as_deref());
+    /// Where the buffers and images that are not embedded should be.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let json = self.document.as_json();
+        let uris = json.buffers.iter().map(|buffer| &buffer.uri).chain(json.images.iter().map(|image| &image.uri));
+        let uris = uris.flatten();
         uris.filter(|uri| !uri.starts_with("data:")).map(|uri| path_of(uri, self.folder)).collect()
     }
 

@@ -23,7 +23,7 @@ use crate::{Error, Result, Scene};
 /// The scene that shows a glTF or GLB file, whose paths start from `folder`.
 pub fn read(bytes: &[u8], folder: &Path) -> Result<Scene> {
     let asset = Asset::open(bytes, folder)?;
-    let mut model = Model { images: asset.image_files(), ..Model::default() };
+    let mut model = Model { files: asset.files(), ..Model::default() };
     for (mesh, transform) in nodes::instances(&asset)? {
         for primitive in mesh.primitives() {
             let place = format!("meshes[{}].primitives[{}]", mesh.index(), primitive.index());

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use hal6_api::glam::{Affine2, DVec3, Vec2, Vec3};
 use hal6_api::{Address, Texture};
 
-use super::statement::{Statement, statements};
+use super::statement::{Statement, statements, uncommented};
 use crate::model::{Coverage, Finish, Model, mipmap};
 use crate::{Error, Result, dds, disk};
 
@@ -45,17 +45,17 @@ impl Library {
     pub fn add(&mut self, names: &str, obj: &Path, model: &mut Model) -> Result<()> {
         let folder = disk::folder_of(obj);
         let whole = find(folder, names);
-        let several: Vec<_> = names.split_whitespace().map(|name| find(folder, name)).collect();
+        let several: Vec<_> = uncommented(names).split_whitespace().map(|name| find(folder, name)).collect();
         let paths = if whole.is_file() || !several.iter().any(|path| path.is_file()) { vec![whole] } else { several };
         // A model is often renamed along with its library, and still names the old one.
-        let namesake = obj.with_extension("mtl");
+        let namesake = disk::locate(folder, &format!("{}.mtl", obj.file_stem().unwrap_or_default().display()));
         for path in paths {
             if self.files.insert(path.clone()) {
                 match disk::read(&path) {
-                    Ok(bytes) => self.parse(&bytes, &path)?,
+                    Ok(bytes) => self.parse(&bytes, &path, model)?,
                     Err(error) if namesake.is_file() && self.files.insert(namesake.clone()) => {
                         model.warnings.push(format!("{error}; using {}", namesake.display()));
-                        self.parse(&disk::read(&namesake)?, &namesake)?;
+                        self.parse(&disk::read(&namesake)?, &namesake, model)?;
                     }
                     Err(error) => model.warnings.push(format!("{error}; drawing without its materials")),
                 }
@@ -64,13 +64,14 @@ impl Library {
         Ok(())
     }
 
-    fn parse(&mut self, bytes: &[u8], path: &Path) -> Result<()> {
+    fn parse(&mut self, bytes: &[u8], path: &Path, model: &mut Model) -> Result<()> {
+        model.files.push(path.into());
         let mut materials: Vec<(String, Material)> = Vec::new();
         for statement in statements(&disk::text(bytes)) {
             if statement.keyword.eq_ignore_ascii_case("newmtl") {
                 materials.push((statement.rest, Material::default()));
             } else if let Some((_, material)) = materials.last_mut() {
-                let taken = material.take(&statement, disk::folder_of(path));
+                let taken = material.take(&statement, disk::folder_of(path), model);
                 taken.map_err(|error| statement.blame(error).in_file(path))?;
             }
         }
@@ -78,25 +79,28 @@ impl Library {
         Ok(())
     }
 
-    /// The material of this name, or else of the same but for case, and what it does to texture
+    /// The material of this name, or else of the same but for case and comments, and what it does to texture
     /// coordinates. Its texture is loaded into the model if the mesh `has_uv`.
     pub fn finish(&self, name: &str, has_uv: bool, model: &mut Model) -> Result<(Finish, Affine2)> {
-        let alike = || self.materials.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        if let Some((_, material)) = self.materials.get_key_value(name).or_else(alike) {
+        if let Some(material) = self.materials.get(name) {
             return material.finish(has_uv, model);
         }
+        let mut alike = self.materials.iter().filter(|(known, _)| disk::alike(uncommented(known), uncommented(name)));
+        let fault = match (alike.next(), alike.next()) {
+            (Some((_, material)), None) => return material.finish(has_uv, model),
+            (Some((one, _)), Some((other, _))) => format!("{name:?} could be the material {one:?} or {other:?}"),
+            (None, _) => format!("no library has the material {name:?}"),
+        };
         // Blender writes "(null)" for no material.
         if !self.materials.is_empty() && !["", "(null)"].contains(&name) {
-            model.warn_once(&format!("material {name}"), || {
-                format!("no library has the material {name:?}; drawing without it")
-            });
+            model.warn_once(&format!("material {name}"), || format!("{fault}; drawing without it"));
         }
         Ok((Finish::default(), Affine2::IDENTITY))
     }
 }
 
 impl Material {
-    fn take(&mut self, statement: &Statement, folder: &Path) -> Result<()> {
+    fn take(&mut self, statement: &Statement, folder: &Path, model: &mut Model) -> Result<()> {
         let number = || statement.numbers(1..=1).map(|numbers| numbers[0] as f32);
         let color = || match statement.numbers(1..=4)?[..] {
             [grey] => Ok(Vec3::splat(grey as f32)),
@@ -104,9 +108,13 @@ impl Material {
             _ => Err(Error::input("a colour has 1 or 3 numbers, not 2")),
         };
         let is_other_form = matches!(statement.words().next(), Some("spectral" | "xyz" | "-halo"));
-        match statement.keyword.to_ascii_lowercase().as_str() {
+        let keyword = statement.keyword.to_ascii_lowercase();
+        let is_map = keyword.starts_with("map_") || ["bump", "decal", "disp", "norm", "refl"].contains(&&*keyword);
+        let map = is_map.then(|| Map::parse(&statement.rest, folder));
+        model.files.extend(map.iter().map(|map| map.path.clone()));
+        match keyword.as_str() {
             _ if statement.rest.is_empty() => {}
-            "map_kd" => self.map = Some(Map::parse(&statement.rest, folder)),
+            "map_kd" => self.map = map,
             "map_d" => self.has_alpha_map = true,
             "map_ke" => self.has_emissive_map = true,
             _ if is_other_form => {}
@@ -134,7 +142,6 @@ impl Material {
         let (mut diffuse, mut mapping) = (self.diffuse, Affine2::IDENTITY);
         if let Some(map) = self.map.as_ref().filter(|_| has_uv) {
             let name = map.path.display().to_string();
-            model.images.push(map.path.clone());
             if let Some(has_alpha) = model.texture(&name, || map.load())?.map(Texture::has_alpha) {
                 // Exporters that mean "the texture alone" leave the colour out, or write black.
                 diffuse = diffuse.filter(|&color| color != Vec3::ZERO).or(Some(Vec3::ONE));
@@ -187,10 +194,11 @@ impl Map {
     }
 }
 
-/// Exporters often write the path on the artist's machine, while the file lies beside the model.
+/// Exporters often write the path on the artist's machine, while the file lies beside the model. A `#` may
+/// be part of the name, or start a comment.
 fn find(folder: &Path, name: &str) -> PathBuf {
-    let name = name.trim_matches('"');
-    let written = disk::locate(folder, name);
-    let beside = disk::locate(folder, name.rsplit(['/', '\\']).next().unwrap_or(name));
-    if !written.is_file() && beside.is_file() { beside } else { written }
+    let [whole, bare] = [name, uncommented(name)].map(|name| name.trim_matches('"'));
+    let names = [whole, bare].into_iter().flat_map(|name| [name, name.rsplit(['/', '\\']).next().unwrap_or(name)]);
+    let mut paths = names.map(|name| disk::locate(folder, name));
+    paths.find(|path| path.is_file()).unwrap_or_else(|| disk::locate(folder, bare))
 }

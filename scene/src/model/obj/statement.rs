@@ -56,6 +56,13 @@ impl Statement {
     }
 }
 
+/// A name without the comment after it. A `#` before a digit starts none, as in 3ds Max's `Material #25`.
+pub fn uncommented(name: &str) -> &str {
+    let mut marks = name.match_indices('#').map(|(place, _)| (&name[..place], &name[place + 1..]));
+    let comment = marks.find(|(before, after)| before.ends_with([' ', '\t']) && !after.starts_with(char::is_numeric));
+    comment.map_or(name, |(before, _)| before.trim_end())
+}
+
 /// Whether a word is one of the ways in which C libraries print a NaN: `-nan(ind)`, `1.#QNAN0` and so on.
 pub fn is_nan(word: &str) -> bool {
     let word = word.trim_start_matches(['+', '-']);
