@@ -34,19 +34,28 @@ fn refuse(path: &Path, why: impl Display) -> Failure {
     Failure::input(format!("{}: cannot write here: {why}", path.display()))
 }
 
+/// A file's path from the root, without links or `..` as far as it exists.
+fn whole(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    let in_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
+    Ok(fs::canonicalize(&path).ok().or_else(in_folder).unwrap_or(path))
+}
+
 /// Refuses a file that could not be written, or that is one of the `others` that the command names.
 pub fn check_file(path: &Path, others: &[&Path]) -> Result {
     let is_folder = path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/");
     if is_folder || (path.exists() && !path.is_file()) {
         return Err(refuse(path, "it is not an ordinary file"));
     }
-    let whole = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path));
     let file = whole(path).map_err(|cause| refuse(path, cause))?;
     if others.iter().any(|other| whole(other).is_ok_and(|other| other == file)) {
         return Err(refuse(path, "the command uses that file for something else"));
     }
     match file.parent().filter(|folder| folder.is_dir()) {
-        Some(folder) => tempfile::tempfile_in(folder).map(drop).map_err(|cause| refuse(path, cause.kind())),
+        Some(folder) => {
+            let tried = file.try_exists().and_then(|_| tempfile::tempfile_in(folder));
+            tried.map(drop).map_err(|cause| refuse(path, cause.kind()))
+        }
         None => Err(refuse(path, "its folder does not exist")),
     }
 }

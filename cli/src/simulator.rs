@@ -55,6 +55,12 @@ impl SimulatorOptions {
         if self.simulator == Some(Engine::Native) && self.vcd.as_ref().or(self.verilog.as_ref()).is_some() {
             return Err(Failure::input("--vcd and --verilog need Verilator, not --simulator native"));
         }
+        if let Some(path) = self.built.as_ref().filter(|path| path.is_file()) {
+            return Err(Failure::input(format!(
+                "{}: --built takes the folder that `hal6 synth` wrote",
+                path.display()
+            )));
+        }
         self.vcd.iter().try_for_each(|path| check_file(path, files))?;
         if self.backend() == Backend::Native {
             remark(format!("note: {SLOW}"));

@@ -108,7 +108,7 @@ pub fn check_board(built: &Path, board: Board) -> Result {
     };
     match Board::ALL.iter().find(|&&other| suits(other) && !suits(board)) {
         Some(other) => Err(Failure::input(format!(
-            "{}: this is built for another board than {board}; try --board {other}",
+            "{}: this is built for another board than {board}; try --board {other}, or `hal6 synth --board {board}`",
             built.display()
         ))),
         None => Ok(()),

@@ -45,12 +45,48 @@ fn a_texture_is_not_drawn_over() {
 }
 
 #[test]
+fn no_file_of_a_model_is_written_over_though_it_is_not_drawn() {
+    let folder = Folder::new();
+    folder.write("a.obj", "mtllib a.mtl\nv 0 0 0\n");
+    folder.write("a.mtl", "newmtl unused\nbump -bm 2 bump.png\nmap_Ks gloss.png\n");
+    folder.write(
+        "a.gltf",
+        r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"mode": 0, "attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 1, "type": "VEC3", "min": [0, 0, 0], "max": [0, 0, 0]}],
+        "bufferViews": [{"buffer": 0, "byteLength": 12}], "buffers": [{"uri": "a.bin", "byteLength": 12}]}"#,
+    );
+    folder.write("a.bin", &"\0".repeat(12));
+    for arguments in
+        ["a.obj -o bump.png", "a.obj -o gloss.png", "a.obj -o o.png --stats a.mtl", "a.gltf -o o.png --vcd a.bin"]
+    {
+        refused(&folder, &format!("render {arguments}"), "uses that file for something else");
+    }
+}
+
+#[test]
+fn an_output_that_does_not_exist_yet_is_checked_too() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("sub")).unwrap();
+    refused(&folder, "render scene.json -o o.png --stats sub/../o.png", "uses that file for something else");
+    refused(&folder, &format!("render scene.json -o {}.png", "o".repeat(300)), "cannot write here");
+}
+
+#[test]
 fn what_is_built_for_one_board_is_not_given_to_the_other() {
     let folder = Folder::new();
     folder.write("hal6.bin", "");
     for arguments in ["flash hal6.bin", "flash .", "render scene.json -o out.png --built ."] {
         refused(&folder, arguments, "try --board cu");
     }
+    refused(&folder, "render scene.json -o out.png --board cu --built hal6.bin", "--built takes the folder");
+
+    // With the ULX3S's netlist beside that bitstream, all that is missing is the tools.
+    std::fs::create_dir(folder.path("work")).unwrap();
+    folder.write("work/netlist.json", "");
+    folder.write("work/hal6.lpf", "");
+    let printed = expect(1, folder.command("render scene.json -o out.png --built .").env("PATH", ""));
+    assert_contains(&printed.error, "install");
 }
 
 #[cfg(target_os = "linux")]

@@ -45,11 +45,17 @@ fn a_turntable_goes_once_round() {
 
 #[cfg(unix)]
 #[test]
-fn an_output_that_is_a_link_stays_one() {
+fn an_output_keeps_its_link_and_its_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
     let folder = Folder::new();
-    folder.write("real.png", "old");
-    std::os::unix::fs::symlink("real.png", folder.path("link.png")).unwrap();
-    folder.run("render scene.json -o link.png --device golden");
-    assert!(folder.path("link.png").is_symlink());
-    assert_eq!(folder.picture("real.png").at(2, 2), SAIL);
+    folder.write("old.png", "old");
+    std::fs::set_permissions(folder.path("old.png"), PermissionsExt::from_mode(0o600)).unwrap();
+    for real in ["old.png", "new.png"] {
+        let link = format!("to-{real}");
+        symlink(real, folder.path(&link)).unwrap();
+        folder.run(&format!("render scene.json -o {link} --device golden"));
+        assert!(folder.path(&link).is_symlink());
+        assert_eq!(folder.picture(real).at(2, 2), SAIL);
+    }
+    assert_eq!(folder.path("old.png").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
