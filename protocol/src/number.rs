@@ -14,12 +14,15 @@
 //!
 //! Signals are always unsigned; `signed_cast` reads one as two's complement. An arithmetic shift
 //! right is a slice. The functions' names are ones that rust-hdl translates.
+//!
+//! What a simulation calls most is `#[inline(always)]`, since the RTL crates are built without optimisation.
 
 use std::cmp::Ordering;
 use std::ops;
 
 use crate::layout::Packed;
 
+#[inline(always)]
 const fn mask(width: usize) -> u128 {
     !u128::MAX.unbounded_shl(width as u32)
 }
@@ -121,6 +124,7 @@ impl<const N: usize> U<N> {
     }
 
     /// `M` bits from `offset` up. In hardware, only of a whole signal, not of a field or slice.
+    #[inline(always)]
     pub fn get_bits<const M: usize>(self, offset: usize) -> U<M> {
         assert!(offset + M <= N, "the slice passes the top bit");
         U(self.0 >> offset & mask(M))
@@ -214,6 +218,7 @@ impl SignedLiteral for i32 {
 macro_rules! integer_operands {
     ($($Integer:ty),*) => {$(
         impl Unsigned for $Integer {
+            #[inline(always)]
             fn raw(self) -> u128 {
                 self as u128
             }
@@ -236,6 +241,7 @@ macro_rules! arithmetic {
     };
     (@common [$($generics:tt)*] $Type:ty, $Operand:ident($Raw:ty) -> $Result:ident) => {
         impl<$($generics)*> $Operand for $Type {
+            #[inline(always)]
             fn raw(self) -> $Raw {
                 self.0
             }
@@ -302,6 +308,7 @@ macro_rules! settled {
             }
         }
         impl<const N: usize, T: Settled> PartialEq<T> for $Type<N> {
+            #[inline(always)]
             fn eq(&self, other: &T) -> bool {
                 self.0 == other.raw()
             }
