@@ -3,21 +3,24 @@
 use glam::Mat4;
 
 use crate::{
-    Capabilities, Change, Clear, Color, DepthStencil, Draw, DrawFlags, Light, LightState, Material, Primitive,
-    ProcessedVertex, RenderState, Result, StageState, Surface, Target, Texture, TextureHandle, Transform,
-    VertexBufferHandle, Vertices, Viewport,
+    Blit, Capabilities, Change, Clear, Color, DepthStencil, Draw, DrawFlags, Error, Light, LightState, Material,
+    Presentation, Primitive, ProcessedVertex, Rect, RenderState, Result, StageState, Surface, Target, TargetHandle,
+    Texture, TextureHandle, Transform, VertexBufferHandle, Vertices, Viewport,
 };
 
 /// A Direct3D 6 immediate-mode device. Start with [`Device::set_target`].
 ///
 /// A device may put off drawing until a picture is read or presented; the result is that of
-/// carrying out each call at once.
+/// carrying out each call at once. So a draw keeps the texels, palette and vertices that it was given,
+/// whatever is done to them afterwards.
+///
+/// hal6's own devices have every call. Where a default is an error, that is for other implementations.
 pub trait Device {
     /// What the device can do.
     fn capabilities(&self) -> Capabilities;
 
-    /// Starts a fresh target, with colour 0, depth 1 and stencil 0, and puts all state back to its
-    /// defaults. Textures and vertex buffers stay.
+    /// Starts a fresh main target, with colour 0, depth 1 and stencil 0, selects it, and puts all state
+    /// back to its defaults. Textures, vertex buffers and further targets stay.
     fn set_target(&mut self, target: Target) -> Result<()>;
 
     /// Changes one piece of state.
@@ -53,8 +56,97 @@ pub trait Device {
     /// Finishes drawing and reads depth and stencil.
     fn read_depth(&mut self) -> Result<Surface<DepthStencil>>;
 
-    /// Finishes drawing and shows the frame, if the device has a screen. Target and state stay.
+    /// Ends a frame, and shows the selected target if the device has a screen. Target and state stay.
     fn present(&mut self) -> Result<()>;
+
+    /// Chooses how later frames are presented.
+    fn set_presentation(&mut self, _presentation: Presentation) -> Result<()> {
+        Ok(())
+    }
+
+    /// How many presented frames have reached the screen, or been finished by a device that has none.
+    fn frames_shown(&mut self) -> Result<u64> {
+        missing("counting frames")
+    }
+
+    /// Changes part of a texture: see [`Texture::update`].
+    fn update_texture(
+        &mut self,
+        _texture: TextureHandle,
+        _level: usize,
+        _x: u32,
+        _y: u32,
+        _from: &Texture,
+    ) -> Result<()> {
+        missing("updating a texture")
+    }
+
+    /// Replaces the colours of a `P8` texture's palette, from number `first` up.
+    fn update_palette(&mut self, _texture: TextureHandle, _first: usize, _colors: &[Color]) -> Result<()> {
+        missing("updating a palette")
+    }
+
+    /// Replaces or removes a texture's colour key.
+    fn set_color_key(&mut self, _texture: TextureHandle, _key: Option<u32>) -> Result<()> {
+        missing("changing a colour key")
+    }
+
+    /// The texture as it is now, with every update and copy.
+    fn read_texture(&mut self, _texture: TextureHandle) -> Result<Texture> {
+        missing("reading a texture")
+    }
+
+    /// Changes part of a vertex buffer: see [`Vertices::update`].
+    fn update_vertex_buffer(&mut self, _buffer: VertexBufferHandle, _first: usize, _vertices: &Vertices) -> Result<()> {
+        missing("updating a vertex buffer")
+    }
+
+    /// Sends a texture to the device's memory now, so that its first draw does not wait for it.
+    fn preload_texture(&mut self, _texture: TextureHandle) -> Result<()> {
+        Ok(())
+    }
+
+    /// The same for a vertex buffer.
+    fn preload_vertex_buffer(&mut self, _buffer: VertexBufferHandle) -> Result<()> {
+        Ok(())
+    }
+
+    /// Copies texels to the target. It ignores state and the viewport, and leaves depth and stencil alone.
+    /// Colours are stored as a clear's are: rounded to the target's format, without dither.
+    fn blit(&mut self, _blit: Blit) -> Result<()> {
+        missing("a blit")
+    }
+
+    /// Writes pixels to the target, with their top left at (x, y), as an unstretched blit would.
+    fn write_color(&mut self, _x: u32, _y: u32, _pixels: &Surface<Color>) -> Result<()> {
+        missing("writing to the target")
+    }
+
+    /// Like [`Device::read_color`], but reads only a rectangle.
+    fn read_color_rect(&mut self, rect: Rect) -> Result<Surface<Color>> {
+        self.read_color()?.crop(rect)
+    }
+
+    /// Copies a rectangle of the target to (x, y) of a texture: see [`Texture::copy_pixels`].
+    fn copy_to_texture(&mut self, _texture: TextureHandle, _source: Rect, _x: u32, _y: u32) -> Result<()> {
+        missing("copying the target to a texture")
+    }
+
+    /// Makes a further target, with colour 0, depth 1, stencil 0 and a viewport that covers it.
+    fn create_target(&mut self, _target: Target) -> Result<TargetHandle> {
+        missing("a further target")
+    }
+
+    /// Chooses the target that later calls draw on, read and present. `None` is the main target.
+    /// Each target keeps its pixels and its viewport; all other state stays as it is.
+    fn select_target(&mut self, _target: Option<TargetHandle>) -> Result<()> {
+        missing("a further target")
+    }
+
+    /// Frees a further target. If it was selected, the main target is selected in its place.
+    fn destroy_target(&mut self, _target: TargetHandle) -> Result<()> {
+        missing("a further target")
+    }
 
     /// Sets a render state.
     fn set_render_state(&mut self, state: RenderState) -> Result<()> {
@@ -107,6 +199,19 @@ pub trait Device {
     }
 }
 
+fn missing<T>(feature: &str) -> Result<T> {
+    Err(Error::Unsupported(format!("{feature}, on this device,")))
+}
+
+/// Passes each of the listed calls on to the device behind a pointer.
+macro_rules! forward_calls {
+    ($($call:ident($($argument:ident: $Type:ty),*) -> $Answer:ty;)*) => {$(
+        fn $call(&mut self, $($argument: $Type),*) -> Result<$Answer> {
+            (**self).$call($($argument),*)
+        }
+    )*};
+}
+
 /// A device that is borrowed, or chosen at run time, goes wherever a device is taken by value.
 macro_rules! forward {
     ($($Pointer:ty),*) => {$(
@@ -115,52 +220,35 @@ macro_rules! forward {
                 (**self).capabilities()
             }
 
-            fn set_target(&mut self, target: Target) -> Result<()> {
-                (**self).set_target(target)
-            }
-
-            fn set(&mut self, change: Change) -> Result<()> {
-                (**self).set(change)
-            }
-
-            fn create_texture(&mut self, texture: &Texture) -> Result<TextureHandle> {
-                (**self).create_texture(texture)
-            }
-
-            fn destroy_texture(&mut self, texture: TextureHandle) -> Result<()> {
-                (**self).destroy_texture(texture)
-            }
-
-            fn create_vertex_buffer(&mut self, vertices: &Vertices) -> Result<VertexBufferHandle> {
-                (**self).create_vertex_buffer(vertices)
-            }
-
-            fn destroy_vertex_buffer(&mut self, buffer: VertexBufferHandle) -> Result<()> {
-                (**self).destroy_vertex_buffer(buffer)
-            }
-
-            fn clear(&mut self, clear: Clear) -> Result<()> {
-                (**self).clear(clear)
-            }
-
-            fn draw(&mut self, draw: &Draw) -> Result<()> {
-                (**self).draw(draw)
-            }
-
-            fn process_vertices(&mut self, buffer: VertexBufferHandle, flags: DrawFlags) -> Result<Vec<ProcessedVertex>> {
-                (**self).process_vertices(buffer, flags)
-            }
-
-            fn read_color(&mut self) -> Result<Surface<Color>> {
-                (**self).read_color()
-            }
-
-            fn read_depth(&mut self) -> Result<Surface<DepthStencil>> {
-                (**self).read_depth()
-            }
-
-            fn present(&mut self) -> Result<()> {
-                (**self).present()
+            forward_calls! {
+                set_target(target: Target) -> ();
+                set(change: Change) -> ();
+                create_texture(texture: &Texture) -> TextureHandle;
+                destroy_texture(texture: TextureHandle) -> ();
+                create_vertex_buffer(vertices: &Vertices) -> VertexBufferHandle;
+                destroy_vertex_buffer(buffer: VertexBufferHandle) -> ();
+                clear(clear: Clear) -> ();
+                draw(draw: &Draw) -> ();
+                process_vertices(buffer: VertexBufferHandle, flags: DrawFlags) -> Vec<ProcessedVertex>;
+                read_color() -> Surface<Color>;
+                read_depth() -> Surface<DepthStencil>;
+                present() -> ();
+                set_presentation(presentation: Presentation) -> ();
+                frames_shown() -> u64;
+                update_texture(texture: TextureHandle, level: usize, x: u32, y: u32, from: &Texture) -> ();
+                update_palette(texture: TextureHandle, first: usize, colors: &[Color]) -> ();
+                set_color_key(texture: TextureHandle, key: Option<u32>) -> ();
+                read_texture(texture: TextureHandle) -> Texture;
+                update_vertex_buffer(buffer: VertexBufferHandle, first: usize, vertices: &Vertices) -> ();
+                preload_texture(texture: TextureHandle) -> ();
+                preload_vertex_buffer(buffer: VertexBufferHandle) -> ();
+                blit(blit: Blit) -> ();
+                write_color(x: u32, y: u32, pixels: &Surface<Color>) -> ();
+                read_color_rect(rect: Rect) -> Surface<Color>;
+                copy_to_texture(texture: TextureHandle, source: Rect, x: u32, y: u32) -> ();
+                create_target(target: Target) -> TargetHandle;
+                select_target(target: Option<TargetHandle>) -> ();
+                destroy_target(target: TargetHandle) -> ();
             }
         }
     )*};

@@ -13,6 +13,10 @@ pub struct TextureHandle(u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VertexBufferHandle(u64);
 
+/// Names a further render target that a device holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TargetHandle(u64);
+
 /// A kind of handle that a [`HandleTable`] gives out.
 pub trait Handle: Copy + Ord {
     /// What the handle names, for messages.
@@ -43,6 +47,14 @@ impl Handle for VertexBufferHandle {
     }
 }
 
+impl Handle for TargetHandle {
+    const RESOURCE: &'static str = "target";
+
+    fn unique() -> Self {
+        Self(next_serial())
+    }
+}
+
 /// A device's resources, by handle. No handle is given out twice, so a stale one is always caught.
 #[derive(Clone, Debug)]
 pub struct HandleTable<H, T>(BTreeMap<H, T>);
@@ -64,6 +76,11 @@ impl<H: Handle, T> HandleTable<H, T> {
     /// The resource that a handle names.
     pub fn get(&self, handle: H) -> Result<&T> {
         self.0.get(&handle).ok_or(Error::StaleHandle(H::RESOURCE))
+    }
+
+    /// The resource that a handle names, to change it.
+    pub fn get_mut(&mut self, handle: H) -> Result<&mut T> {
+        self.0.get_mut(&handle).ok_or(Error::StaleHandle(H::RESOURCE))
     }
 
     /// Takes a resource out. Its handle is stale from then on.

@@ -2,7 +2,7 @@
 
 use crate::enums::sdk_enum;
 use crate::error::check_limit;
-use crate::{Color, Error, MAX_TARGET_SIZE, Result};
+use crate::{Color, Error, MAX_TARGET_SIZE, Rect, Result};
 
 sdk_enum! {
     /// The colour format of a render target. The numbers are those of [`Format`](crate::Format).
@@ -125,6 +125,15 @@ impl<T> Surface<T> {
     /// All pixels, row by row from the top.
     pub fn pixels(&self) -> &[T] {
         &self.pixels
+    }
+
+    /// A copy of a rectangle of it.
+    pub fn crop(&self, rect: Rect) -> Result<Self>
+    where
+        T: Clone,
+    {
+        rect.check_within("surface", (self.width, self.height))?;
+        Ok(Self::from_fn(rect.width, rect.height, |x, y| self[(rect.x + x, rect.y + y)].clone()))
     }
 
     fn offset(&self, x: u32, y: u32) -> usize {

@@ -113,6 +113,19 @@ impl Vertices {
         Self::new(V::FORMAT, vertices.iter().map(V::to_vertex).collect())
     }
 
+    /// Replaces the vertices from number `first` up with others of the same format. Clones keep the old ones.
+    pub fn update(&mut self, first: usize, vertices: &Vertices) -> Result<()> {
+        if vertices.format != self.format {
+            return Err(Error::Invalid(format!(
+                "the buffer's format is {:?}, but the update's is {:?}",
+                self.format, vertices.format
+            )));
+        }
+        check_limit("the end of the vertices updated", first.saturating_add(vertices.len()), self.len())?;
+        Arc::make_mut(&mut self.vertices)[first..][..vertices.len()].copy_from_slice(vertices);
+        Ok(())
+    }
+
     /// The fields that the vertices have.
     pub fn format(&self) -> VertexFormat {
         self.format

@@ -19,7 +19,7 @@ pub use gpu::{Gpu, Statistics, UnitStatistics};
 #[doc(hidden)]
 pub use link::{Counters, Link};
 pub use link::{Progress, Traffic};
-pub use transport::Transport;
+pub use transport::{LinkKind, Transport};
 pub use usb::{Usb, UsbBoard};
 
 /// Compiles the manual's programs.

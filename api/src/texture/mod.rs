@@ -1,9 +1,11 @@
 //! A checked texture: its mip levels as raw bytes, its palette and its colour key.
 
+mod update;
+
 use std::sync::Arc;
 
 use crate::error::check_limit;
-use crate::{Color, Error, Format, MAX_TEXTURE_SIZE, Result};
+use crate::{Address, Color, Error, Format, MAX_TEXTURE_SIZE, Result, Stage, State};
 
 /// The 256 colours that the texels of a `P8` texture pick from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +33,10 @@ impl Palette {
     }
 }
 
-/// A texture whose sides are powers of two. Clones share the texels.
+/// A texture. Clones share the texels.
+///
+/// If a side is not a power of two, the texture has one level, is not compressed, and can be drawn only
+/// with `CLAMP`, as under Direct3D's `NONPOW2CONDITIONAL`.
 ///
 /// The unused `X` bits of texels and of the colour key are cleared, so the two compare as they are.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -141,6 +146,26 @@ impl Texture {
         self.color_key
     }
 
+    /// Whether both sides are powers of two.
+    pub fn is_power_of_two(&self) -> bool {
+        self.width.is_power_of_two() && self.height.is_power_of_two()
+    }
+
+    /// Refuses a live stage, of this number, that cannot sample the texture.
+    pub fn check_sampling(&self, number: usize, stage: &Stage, state: &State) -> Result<()> {
+        let wrap = state.wrap[stage.tex_coord_index];
+        let needs = match [stage.address_u, stage.address_v] {
+            _ if self.is_power_of_two() => return Ok(()),
+            [Address::Clamp, Address::Clamp] if !wrap.u && !wrap.v => return Ok(()),
+            [Address::Clamp, Address::Clamp] => format!("WRAP{} must be off", stage.tex_coord_index),
+            _ => "ADDRESSU and ADDRESSV must be CLAMP".into(),
+        };
+        let Self { width, height, .. } = self;
+        Err(Error::Invalid(format!(
+            "stage {number} has a {width}x{height} texture, whose sides are not powers of two, so {needs}"
+        )))
+    }
+
     /// Whether the format, or the palette, carries alpha.
     pub fn has_alpha(&self) -> bool {
         self.palette.as_ref().map_or(self.format.has_alpha(), Palette::has_alpha)
@@ -155,8 +180,13 @@ fn halve(side: u32, level: usize) -> u32 {
 fn check_levels(format: Format, width: u32, height: u32, levels: &[impl AsRef<[u8]>]) -> Result<()> {
     let longest = width.max(height);
     check_limit("the texture's longer side", longest as usize, MAX_TEXTURE_SIZE as usize)?;
-    if !width.is_power_of_two() || !height.is_power_of_two() {
-        return Err(Error::Invalid(format!("the texture is {width}x{height}, but its sides must be powers of two")));
+    if width == 0 || height == 0 {
+        return Err(Error::Invalid(format!("the {width}x{height} texture is empty")));
+    }
+    if !(width.is_power_of_two() && height.is_power_of_two()) && (format.is_compressed() || levels.len() > 1) {
+        return Err(Error::Invalid(format!(
+            "the texture is {width}x{height}, but its sides must be powers of two if it has mip levels or is compressed"
+        )));
     }
     let most = longest.ilog2() as usize + 1;
     if !(1..=most).contains(&levels.len()) {
