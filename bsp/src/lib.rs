@@ -22,6 +22,8 @@ mod leds;
 pub mod cu;
 // The methods that rust-hdl derives for a record have no documentation.
 #[allow(missing_docs)]
+pub mod ft232h;
+#[allow(missing_docs)]
 pub mod sdram;
 pub mod ulx3s;
 #[allow(missing_docs)]

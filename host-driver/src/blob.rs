@@ -1,35 +1,97 @@
 //! Words for the board, known by their content.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
+
+/// How many earlier versions a blob remembers.
+const HISTORY_LENGTH: usize = 8;
+
+/// The digests of a resource's last few versions, the newest first. If one of those is on the board, only the
+/// words that differ from it need to be sent.
+#[derive(Clone, Debug, Default)]
+pub struct History(Vec<u64>);
+
+impl History {
+    pub fn digests(&self) -> &[u64] {
+        &self.0
+    }
+}
+
+#[derive(Debug)]
+struct Contents {
+    digest: u64,
+    words: Arc<[u32]>,
+    history: History,
+}
 
 /// Clones share the words.
 #[derive(Clone, Debug)]
-pub struct Blob {
-    hash: u64,
-    words: Arc<[u32]>,
+pub struct Blob(Arc<Contents>);
+
+/// Tells whether any clone of a blob is still held.
+#[derive(Debug)]
+pub struct Holder(Weak<Contents>);
+
+impl Holder {
+    pub fn is_alive(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+
+    pub fn holds(&self, blob: &Blob) -> bool {
+        std::ptr::eq(self.0.as_ptr(), Arc::as_ptr(&blob.0))
+    }
 }
 
 impl Blob {
     pub fn new(words: Vec<u32>) -> Self {
+        Self::after(words, History::default())
+    }
+
+    /// A new version of a resource.
+    pub fn after(words: Vec<u32>, history: History) -> Self {
         let mut hasher = DefaultHasher::new();
         words.hash(&mut hasher);
-        Self { hash: hasher.finish(), words: words.into() }
+        Self(Arc::new(Contents { digest: hasher.finish(), words: words.into(), history }))
     }
 
-    pub fn words(&self) -> &[u32] {
-        &self.words
+    /// 16-bit numbers, two to a word, the first in the low half.
+    pub fn of_halves(halves: &[u16]) -> Self {
+        let word = |two: &[u16]| two.iter().rev().fold(0, |word, &half| word << 16 | u32::from(half));
+        Self::new(halves.chunks(2).map(word).collect())
     }
 
-    /// Whether another clone of it is still held.
-    pub fn is_shared(&self) -> bool {
-        Arc::strong_count(&self.words) > 1
+    /// One of the numbers of [`Blob::of_halves`].
+    pub fn half(&self, position: usize) -> usize {
+        usize::from((self.words()[position / 2] >> (position % 2 * 16)) as u16)
+    }
+
+    pub fn words(&self) -> &Arc<[u32]> {
+        &self.0.words
+    }
+
+    pub fn digest(&self) -> u64 {
+        self.0.digest
+    }
+
+    /// The versions before this one.
+    pub fn earlier(&self) -> &History {
+        &self.0.history
+    }
+
+    /// Those versions and this one, for the next.
+    pub fn history(&self) -> History {
+        let earlier = self.earlier().0.iter().copied().filter(|&digest| digest != self.digest());
+        History([self.digest()].into_iter().chain(earlier).take(HISTORY_LENGTH).collect())
+    }
+
+    pub fn holder(&self) -> Holder {
+        Holder(Arc::downgrade(&self.0))
     }
 }
 
 impl PartialEq for Blob {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.words, &other.words) || self.words == other.words
+        Arc::ptr_eq(&self.0, &other.0) || self.words() == other.words()
     }
 }
 
@@ -37,6 +99,6 @@ impl Eq for Blob {}
 
 impl Hash for Blob {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.hash.hash(hasher);
+        self.digest().hash(hasher);
     }
 }

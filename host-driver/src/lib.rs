@@ -10,12 +10,13 @@ mod blob;
 mod compact;
 mod convert;
 mod gpu;
+mod heap;
 mod link;
 mod transport;
 mod usb;
 mod wide;
 
-pub use gpu::{Gpu, Statistics, UnitStatistics};
+pub use gpu::{FrameStatistics, Gpu, Statistics, UnitStatistics};
 #[doc(hidden)]
 pub use link::{Counters, Link};
 pub use link::{Progress, Traffic};

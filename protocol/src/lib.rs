@@ -11,6 +11,7 @@ pub mod command;
 pub mod compact;
 pub mod constants;
 pub mod engine;
+pub mod extended;
 pub mod layout;
 pub mod memory;
 pub mod number;
@@ -19,7 +20,8 @@ pub mod port;
 pub mod state;
 pub mod vertex;
 
-/// The version of everything in this crate. A driver talks only to hardware of its own version.
+/// The version of the protocol. A driver talks only to hardware of its own version. What has been added within
+/// this one is told by [`extended::REVISION`].
 pub const VERSION: u32 = 1;
 
 /// What every module of declarations needs in scope.

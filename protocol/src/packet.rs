@@ -16,6 +16,7 @@
 //! earlier host left in the buffer finish first. Half a packet ends at the first flag.
 
 use crate::compact;
+use crate::extended::Frames;
 use crate::layout::Packed;
 use crate::memory::MEMORY_WORDS;
 use crate::prelude::*;
@@ -182,14 +183,25 @@ impl Packet {
 pub struct Decoder {
     plain: Vec<u8>,
     escaped: bool,
+    frames: Frames,
 }
 
 impl Decoder {
+    /// What the envelope of the last `Status` said of frames.
+    pub fn frames(&self) -> Frames {
+        self.frames
+    }
+
     /// Takes a byte, and gives the packet that it ends.
     pub fn push(&mut self, byte: u8) -> Option<Packet> {
         let escaped = std::mem::replace(&mut self.escaped, byte == ESCAPE);
         if byte == FLAG {
-            return Packet::parse(&std::mem::take(&mut self.plain));
+            let plain = std::mem::take(&mut self.plain);
+            let packet = Packet::parse(&plain)?;
+            if packet.kind == Kind::Status {
+                self.frames = Frames::unpack(plain[3].into());
+            }
+            return Some(packet);
         }
         if byte != ESCAPE && self.plain.len() < LONGEST {
             self.plain.push(if escaped { byte ^ FLIP } else { byte });

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use hal6_protocol::layout::Description;
-use hal6_protocol::{VERSION, command, compact, constants, memory, packet, state, vertex};
+use hal6_protocol::{VERSION, command, compact, constants, extended, memory, packet, state, vertex};
 
 const REGENERATE: &str = "HAL6_REGENERATE=1 cargo test -p hal6-protocol --test manual";
 
@@ -24,10 +24,12 @@ macro_rules! chapters {
     };
 }
 
-fn chapters() -> [Chapter; 7] {
+fn chapters() -> [Chapter; 8] {
     chapters! {
         "Packets" packet: Envelope Kind BoardInfo Profile Status;
         "Commands" command: Header Opcode Task Register Frame Assembly Topology StateBlock Counter Unit;
+        "Extended commands" extended: ExtendedHeader Extended Work Frames DisplayFrame GatheredAssembly Segment
+            Column CopyMode CopyFormat CopySize;
         "Memory" memory: Argb DepthStencil;
         "Vertices" vertex: Rhw RecordWord ProcessedWord;
         "Constants" constants: DrawConstant Switches LightConstant LightSwitches;

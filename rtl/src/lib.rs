@@ -4,6 +4,7 @@
 //! | Folder | Job |
 //! |---|---|
 //! | `link` | packets from the host become registers, constants and tasks |
+//! | `scheduler` | runs each task, or a render and its flip in the background |
 //! | `geometry` | engines run `hal6-microcode` to transform, light, clip, bin and set up |
 //! | `raster` | a primitive's planes become fragments |
 //! | `pixel` | the tests before the texture stages; fog, blend and the write after them |
@@ -33,6 +34,7 @@ pub mod pixel;
 pub mod prelude;
 pub mod raster;
 mod renderer;
+mod scheduler;
 pub mod stream;
 pub mod texture;
 mod top;

@@ -1,11 +1,10 @@
 //! The whole GPU, between a byte stream and a memory port. It only connects.
 //!
 //! ```text
-//! bytes ─ front end ─ geometry ─ renderer
-//!             └──────────┴───────────┴─ arbiter ─ memory
+//! bytes ─ front end ─ scheduler ─ geometry ─ renderer
+//!             └──────────────────────┴───────────┴─ arbiter ─ memory
 //! ```
 
-use hal6_protocol::command::Task;
 use hal6_protocol::packet::BoardInfo;
 use hal6_protocol::port::PortWord;
 
@@ -15,6 +14,7 @@ use crate::link::FrontEnd;
 use crate::memory::{Arbiter, MemoryClient};
 use crate::prelude::*;
 use crate::renderer::Renderer;
+use crate::scheduler::Scheduler;
 
 /// The wide profile's core.
 #[derive(LogicBlock)]
@@ -22,6 +22,8 @@ pub struct Core {
     pub clock: Signal<In, Clock>,
     /// Bytes from the host. None is ever refused.
     pub rx: Rx<U<8>>,
+    /// A link that can hold bytes back should do so while this is low.
+    pub rx_room: Signal<Out, bool>,
     /// Bytes to the host.
     pub tx: Tx<U<8>>,
     /// The memory.
@@ -40,10 +42,8 @@ pub struct Core {
     front_end: Box<FrontEnd>,
     geometry: Box<Geometry>,
     renderer: Box<Renderer>,
-    arbiter: Arbiter<7, 3>,
-    to_run: Signal<Local, Task>,
-    flips: DFF<bool>,
-    done: DFF<bool>,
+    arbiter: Arbiter<8, 4>,
+    scheduler: Scheduler,
 }
 
 impl Core {
@@ -52,6 +52,7 @@ impl Core {
         Self {
             clock: Signal::default(),
             rx: Rx::default(),
+            rx_room: Signal::default(),
             tx: Tx::default(),
             memory: MemoryClient::default(),
             register_write: Signal::default(),
@@ -63,9 +64,7 @@ impl Core {
             geometry: Box::default(),
             renderer: Box::default(),
             arbiter: Arbiter::default(),
-            to_run: Signal::default(),
-            flips: DFF::default(),
-            done: DFF::default(),
+            scheduler: Scheduler::default(),
         }
     }
 }
@@ -73,10 +72,10 @@ impl Core {
 impl Logic for Core {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, flips, done);
-        clock!(self, clock, front_end, geometry, renderer, arbiter);
+        clock!(self, clock, front_end, scheduler, geometry, renderer, arbiter);
         Rx::<U<8>>::link(&mut self.rx, &mut self.front_end.rx);
         Tx::<U<8>>::link(&mut self.tx, &mut self.front_end.tx);
+        self.rx_room.next = self.front_end.rx_room.val();
         self.busy.next = self.front_end.busy.val();
 
         // Commands.
@@ -84,13 +83,21 @@ impl Logic for Core {
         self.geometry.register.next = self.front_end.register.val();
         self.renderer.register.next = self.front_end.register.val();
         self.geometry.constant.next = self.front_end.constant.val();
-        self.to_run.next = self.front_end.to_run.val();
-        self.geometry.to_run.next = self.to_run.val();
-        self.geometry.run.next = self.front_end.run.val() && (self.to_run.val() != Task::Flip);
-        self.flips.d.next = self.front_end.run.val() && (self.to_run.val() == Task::Flip);
-        self.flip.next = self.flips.q.val();
-        self.done.d.next = self.geometry.done.val() || self.flipped.val();
-        self.front_end.done.next = self.done.q.val();
+
+        // Tasks and flips.
+        self.scheduler.run.next = self.front_end.run.val();
+        self.scheduler.to_run.next = self.front_end.to_run.val();
+        self.scheduler.background.next = self.front_end.background.val();
+        self.front_end.done.next = self.scheduler.done.val();
+        self.front_end.in_background.next = self.scheduler.in_background.val();
+        self.front_end.rendering.next = self.scheduler.rendering.val();
+        self.front_end.frames.next = self.scheduler.frames.val();
+        self.geometry.run.next = self.scheduler.start.val();
+        self.geometry.to_run.next = self.scheduler.current.val();
+        self.scheduler.ended.next = self.geometry.done.val();
+        self.scheduler.overflow.next = self.geometry.overflow.val();
+        self.flip.next = self.scheduler.flip.val();
+        self.scheduler.flipped.next = self.flipped.val();
 
         // The pipeline.
         Tx::<PortWord>::join(&mut self.geometry.o, &mut self.renderer.i);
@@ -106,9 +113,11 @@ impl Logic for Core {
         ReadClient::join(&mut self.renderer.state_memory, &mut self.arbiter.readers[4]);
         ReadClient::join(&mut self.renderer.texture_memory, &mut self.arbiter.readers[5]);
         ReadClient::join(&mut self.renderer.tile_reads, &mut self.arbiter.readers[6]);
+        ReadClient::join(&mut self.front_end.list_reads, &mut self.arbiter.readers[7]);
         WriteClient::join(&mut self.front_end.writes, &mut self.arbiter.writers[0]);
         WriteClient::join(&mut self.geometry.arena_memory, &mut self.arbiter.writers[1]);
         WriteClient::join(&mut self.renderer.tile_writes, &mut self.arbiter.writers[2]);
+        WriteClient::join(&mut self.front_end.copy_writes, &mut self.arbiter.writers[3]);
 
         // Counters, in the order of `Unit`.
         for unit in 0..4 {

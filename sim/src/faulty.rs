@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hal6_api::Result;
-use hal6_driver::Transport;
+use hal6_driver::{LinkKind, Transport};
 use hal6_protocol::packet::{ESCAPE, FLAG};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
@@ -60,5 +60,9 @@ impl<T: Transport> Transport for Faulty<T> {
 
     fn now(&self) -> Duration {
         self.transport.now()
+    }
+
+    fn kind(&self) -> LinkKind {
+        self.transport.kind()
     }
 }

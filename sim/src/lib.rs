@@ -10,9 +10,11 @@ mod serve;
 mod simulator;
 mod top;
 mod verilator;
+mod wire;
 
 pub use faulty::Faulty;
 pub use hal6_bsp::Board;
+pub use hal6_driver::LinkKind;
 #[cfg(unix)]
 pub use serve::serve;
 pub use simulator::{Backend, Simulator};

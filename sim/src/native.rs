@@ -4,7 +4,7 @@ use hal6_api::{Error, Result};
 use rust_hdl::prelude::simulate;
 
 use crate::Top;
-use crate::simulator::{BATCH_CLOCKS, Batch, Engine, QUIET_CLOCKS};
+use crate::simulator::{Batch, Engine, QUIET_CLOCKS};
 
 /// The most passes over the design that its logic may take to settle.
 const PASSES: usize = 200;
@@ -19,9 +19,9 @@ impl<T: Top> Native<T> {
 }
 
 impl<T: Top> Engine for Native<T> {
-    fn run(&mut self, input: &[u8]) -> Result<Batch> {
+    fn run(&mut self, input: &[u8], most_clocks: u32) -> Result<Batch> {
         let (mut batch, mut quiet) = (Batch::default(), 0);
-        while batch.clocks < BATCH_CLOCKS && !batch.idle && batch.fault == 0 {
+        while batch.clocks < most_clocks && !batch.idle && batch.fault == 0 {
             let (pins, byte) = (self.0.pins(), input.get(batch.taken));
             pins.rx.valid.next = byte.is_some();
             pins.rx.data.next = byte.map_or(0, |&byte| u32::from(byte)).into();
@@ -30,7 +30,10 @@ impl<T: Top> Engine for Native<T> {
 
             let pins = self.0.pins();
             batch.taken += usize::from(byte.is_some() && pins.rx.ready.val());
-            batch.output.extend(pins.tx.valid.val().then(|| pins.tx.data.val().value() as u8));
+            if pins.tx.valid.val() {
+                batch.output.push(pins.tx.data.val().value() as u8);
+                batch.output_clocks = batch.clocks + 1;
+            }
             quiet = if byte.is_some() || pins.tx.valid.val() || pins.busy.val() { 0 } else { quiet + 1 };
             batch.idle = quiet == QUIET_CLOCKS;
             batch.fault = pins.fault.val().value() as u8;

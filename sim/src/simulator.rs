@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hal6_api::{Error, Result};
-use hal6_driver::Transport;
+use hal6_driver::{LinkKind, Transport};
 use rust_hdl::prelude::{check_all, generate_verilog_unchecked};
 
 use crate::native::Native;
+use crate::wire::Wire;
 use crate::{Top, verilator};
 
 /// The most clocks in a batch: enough to hide the cost of a pipe.
@@ -16,6 +17,9 @@ pub const BATCH_CLOCKS: u32 = 4096;
 
 /// A design that has moved no byte and has not been busy for this many clocks is idle.
 pub const QUIET_CLOCKS: u32 = 16;
+
+/// A shorter batch could not find the design idle.
+const SHORTEST_BATCH: u32 = 2 * QUIET_CLOCKS;
 
 /// What runs the design. All but `Built` give the same bytes in the same clocks.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,17 +61,20 @@ pub struct Batch {
     /// The bytes of input that the design took.
     pub taken: usize,
     pub output: Vec<u8>,
+    /// The clocks up to the last byte of that.
+    pub output_clocks: u32,
     pub idle: bool,
     pub fault: u8,
 }
 
 /// A running design.
 pub trait Engine: Send {
-    /// Clocks it until it is idle or has a fault, [`BATCH_CLOCKS`] times at most.
-    fn run(&mut self, input: &[u8]) -> Result<Batch>;
+    /// Clocks it until it is idle or has a fault, so many times at most.
+    fn run(&mut self, input: &[u8], most_clocks: u32) -> Result<Batch>;
 }
 
-/// A simulated board. Bytes enter and leave at one a clock, so the link's own time is left out.
+/// A simulated board. Bytes enter and leave at one a clock, so the link's own time is left out, unless it is
+/// made by [`Simulator::over`].
 pub struct Simulator {
     engine: Box<dyn Engine>,
     explain: fn(u8) -> String,
@@ -75,8 +82,10 @@ pub struct Simulator {
     input: Vec<u8>,
     clocks: u64,
     idle: bool,
-    /// The time that the driver has spent waiting for an idle design.
+    /// The time that the driver has spent waiting for a design that was idle, or that only waited for the link.
     skipped: Duration,
+    link: LinkKind,
+    wire: Option<Wire>,
 }
 
 impl Simulator {
@@ -87,23 +96,30 @@ impl Simulator {
         match backend {
             Backend::Native => Ok(Self::running::<T>(Native(top), clock_hz)),
             Backend::Built(_) => Err(Error::Invalid("only a board's design can be built".into())),
-            _ => Self::verilated::<T>(|| Ok(generate_verilog_unchecked(&top)), clock_hz, backend),
+            _ => Self::verilated::<T>(|| Ok(generate_verilog_unchecked(&top)), &[], clock_hz, backend),
         }
     }
 
     /// Runs the design's own `verilog` under Verilator, unless the backend names a file in its place.
     pub(crate) fn verilated<T: Top>(
         verilog: impl FnOnce() -> Result<String>,
+        plusargs: &[&str],
         clock_hz: u32,
         backend: &Backend,
     ) -> Result<Self> {
         let verilog = if let Backend::Verilog(path) = backend { verilator::read(path)? } else { verilog()? };
-        Ok(Self::running::<T>(verilator::start(&verilog, backend.waveform())?, clock_hz))
+        Ok(Self::running::<T>(verilator::start(&verilog, plusargs, backend.waveform())?, clock_hz))
     }
 
     fn running<T: Top>(engine: impl Engine + 'static, clock_hz: u32) -> Self {
         let (engine, explain) = (Box::new(engine), T::explain);
-        Self { engine, explain, clock_hz, input: Vec::new(), clocks: 0, idle: false, skipped: Duration::ZERO }
+        let (input, skipped, link) = Default::default();
+        Self { engine, explain, clock_hz, input, clocks: 0, idle: false, skipped, link, wire: None }
+    }
+
+    /// Puts the board behind a link that takes time.
+    pub(crate) fn behind(self, link: LinkKind, baud: u32) -> Self {
+        Self { link, wire: Some(Wire::new(link, baud)), ..self }
     }
 
     /// The clocks simulated so far.
@@ -113,27 +129,28 @@ impl Simulator {
 
     /// Whether nothing more will happen until a byte is sent.
     pub(crate) fn is_idle(&self) -> bool {
-        self.idle && self.input.is_empty()
-    }
-}
-
-impl Transport for Simulator {
-    fn send(&mut self, bytes: &[u8]) -> Result<()> {
-        self.input.extend(bytes);
-        Ok(())
+        self.idle && self.input.is_empty() && self.wire.as_ref().is_none_or(Wire::is_empty)
     }
 
-    fn receive(&mut self, timeout: Duration) -> Result<Vec<u8>> {
-        let deadline = self.now() + timeout;
+    fn time_of(&self, clocks: u64) -> Duration {
+        Duration::from_secs(clocks) / self.clock_hz + self.skipped
+    }
+
+    fn run(&mut self, most_clocks: u32) -> Result<Batch> {
+        let batch = self.engine.run(&self.input[..self.input.len().min(most_clocks as usize)], most_clocks)?;
+        self.input.drain(..batch.taken);
+        self.clocks += u64::from(batch.clocks);
+        self.idle = batch.idle;
+        if batch.fault != 0 {
+            let (clocks, fault) = (self.clocks, (self.explain)(batch.fault));
+            return Err(Error::device(format!("the simulation stopped at clock {clocks}: {fault}")));
+        }
+        Ok(batch)
+    }
+
+    fn receive_at_once(&mut self, deadline: Duration) -> Result<Vec<u8>> {
         loop {
-            let batch = self.engine.run(&self.input[..self.input.len().min(BATCH_CLOCKS as usize)])?;
-            self.input.drain(..batch.taken);
-            self.clocks += u64::from(batch.clocks);
-            self.idle = batch.idle;
-            if batch.fault != 0 {
-                let (clocks, fault) = (self.clocks, (self.explain)(batch.fault));
-                return Err(Error::device(format!("the simulation stopped at clock {clocks}: {fault}")));
-            }
+            let batch = self.run(BATCH_CLOCKS)?;
             if batch.idle && batch.output.is_empty() {
                 self.skipped += deadline.saturating_sub(self.now());
             }
@@ -143,7 +160,56 @@ impl Transport for Simulator {
         }
     }
 
+    /// Goes from one arrival to the next. Time in which the design would only wait is skipped.
+    fn receive_over(&mut self, wire: &mut Wire, deadline: Duration) -> Result<Vec<u8>> {
+        // Even a look that does not wait lets a little time pass, so that a program which polls gets somewhere.
+        let deadline = deadline.max(self.time_of(self.clocks + u64::from(BATCH_CLOCKS)));
+        loop {
+            let (now, before) = (self.now(), self.clocks);
+            wire.deliver_down(&mut self.input, now);
+            let arrived = wire.deliver_up(now);
+            if !arrived.is_empty() || now >= deadline {
+                return Ok(arrived);
+            }
+            let next = wire.next_arrival().map_or(deadline, |arrival| arrival.min(deadline));
+            if wire.holds_board_until() > now {
+                self.skipped += next.min(wire.holds_board_until()) - now;
+            } else if self.idle && self.input.is_empty() {
+                self.skipped += next - now;
+            } else {
+                let clocks = ((next - now).as_secs_f64() * f64::from(self.clock_hz)) as u32;
+                let batch = self.run(clocks.clamp(SHORTEST_BATCH, BATCH_CLOCKS))?;
+                if !batch.output.is_empty() {
+                    wire.send_up(batch.output, self.time_of(before + u64::from(batch.output_clocks)));
+                }
+            }
+        }
+    }
+}
+
+impl Transport for Simulator {
+    fn send(&mut self, bytes: &[u8]) -> Result<()> {
+        let now = self.now();
+        match &mut self.wire {
+            Some(wire) => wire.send_down(bytes, now),
+            None => self.input.extend(bytes),
+        }
+        Ok(())
+    }
+
+    fn receive(&mut self, timeout: Duration) -> Result<Vec<u8>> {
+        let deadline = self.now() + timeout;
+        let Some(mut wire) = self.wire.take() else { return self.receive_at_once(deadline) };
+        let received = self.receive_over(&mut wire, deadline);
+        self.wire = Some(wire);
+        received
+    }
+
+    fn kind(&self) -> LinkKind {
+        self.link
+    }
+
     fn now(&self) -> Duration {
-        Duration::from_secs(self.clocks) / self.clock_hz + self.skipped
+        self.time_of(self.clocks)
     }
 }

@@ -3,16 +3,23 @@
 use hal6_rtl::memory::MemoryClient;
 use hal6_rtl::prelude::*;
 
+use super::links::Links;
 use super::{CLOCK_MHZ, Core, MemorySystem};
+use crate::ft232h::{Driven, Sensed};
 use crate::sdram::Pins;
 use crate::video::{Mode, Pixel};
 
-/// The core and its memory system. Its ports are theirs.
+/// The core, its links and its memory system. Its ports are theirs.
 #[derive(LogicBlock)]
 pub struct Gpu {
     pub clock: Signal<In, Clock>,
     pub rx: Rx<U<8>>,
     pub tx: Tx<U<8>>,
+    pub chip_clock: Signal<In, Clock>,
+    pub sensed: Signal<In, Sensed>,
+    pub driven: Signal<Out, Driven>,
+    pub received: Signal<Out, bool>,
+    pub sent: Signal<Out, bool>,
     pub busy: Signal<Out, bool>,
     pub pins: Signal<Out, Pins>,
     pub half_word: Signal<In, U<16>>,
@@ -21,6 +28,7 @@ pub struct Gpu {
     pub advance: Signal<In, bool>,
     pub flipped: Signal<Out, bool>,
     pub underrun: Signal<Out, bool>,
+    links: Links,
     core: Core,
     memory: MemorySystem,
 }
@@ -31,6 +39,11 @@ impl Gpu {
             clock: Signal::default(),
             rx: Rx::default(),
             tx: Tx::default(),
+            chip_clock: Signal::default(),
+            sensed: Signal::default(),
+            driven: Signal::default(),
+            received: Signal::default(),
+            sent: Signal::default(),
             busy: Signal::default(),
             pins: Signal::default(),
             half_word: Signal::default(),
@@ -39,6 +52,7 @@ impl Gpu {
             advance: Signal::default(),
             flipped: Signal::default(),
             underrun: Signal::default(),
+            links: Links::default(),
             core: super::core(),
             memory: MemorySystem::new(CLOCK_MHZ, power_up_microseconds, Mode::VGA),
         }
@@ -48,9 +62,17 @@ impl Gpu {
 impl Logic for Gpu {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, core, memory);
-        Rx::<U<8>>::link(&mut self.rx, &mut self.core.rx);
-        Tx::<U<8>>::link(&mut self.tx, &mut self.core.tx);
+        clock!(self, clock, links, core, memory);
+        Rx::<U<8>>::link(&mut self.rx, &mut self.links.uart_rx);
+        Tx::<U<8>>::link(&mut self.tx, &mut self.links.uart_tx);
+        self.links.chip_clock.next = self.chip_clock.val();
+        self.links.sensed.next = self.sensed.val();
+        self.driven.next = self.links.driven.val();
+        self.received.next = self.links.received.val();
+        self.sent.next = self.links.sent.val();
+        Tx::<U<8>>::join(&mut self.links.o, &mut self.core.rx);
+        Tx::<U<8>>::join(&mut self.core.tx, &mut self.links.i);
+        self.links.room.next = self.core.rx_room.val();
         self.busy.next = self.core.busy.val();
 
         MemoryClient::join(&mut self.core.memory, &mut self.memory.memory);

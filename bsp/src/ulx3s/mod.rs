@@ -1,12 +1,14 @@
 //! The ULX3S 85F: an ECP5 with 32 MB of SDRAM, a USB serial port and an HDMI connector.
 //!
 //! ```text
-//! Top          PLLs, UART, SDRAM pads, DVI, LEDs ─┐
-//!                                                 ├─ Gpu: Core and MemorySystem
-//! Simulated    SDRAM chip, a monitor's pace ──────┘
+//! Top          PLLs, UART, pads, DVI, LEDs ─────────────┐
+//!                                                       ├─ Gpu: Links, Core and MemorySystem
+//! Simulated    SDRAM chip, FT232H, a monitor's pace ────┘
 //! ```
 
+mod breakout;
 mod gpu;
+mod links;
 mod memory_system;
 mod pads;
 mod pins;
@@ -14,6 +16,8 @@ mod pll;
 mod simulated;
 mod top;
 
+#[doc(hidden)]
+pub use breakout::FT232H_PLUSARG;
 pub use memory_system::MemorySystem;
 pub use simulated::Simulated;
 pub use top::Top;

@@ -6,11 +6,14 @@ use super::pll::OSCILLATOR_MHZ;
 const PLAIN: &str = "IO_TYPE=LVCMOS33 PULLMODE=NONE";
 const PULLED_UP: &str = "IO_TYPE=LVCMOS33 PULLMODE=UP";
 const SDRAM: &str = "IO_TYPE=LVCMOS33 PULLMODE=NONE DRIVE=4 SLEWRATE=FAST";
+/// A clock input that stays still with nothing on it.
+const PULLED_DOWN: &str = "IO_TYPE=LVCMOS33 PULLMODE=DOWN";
+const FIFO: &str = "IO_TYPE=LVCMOS33 PULLMODE=UP DRIVE=8 SLEWRATE=FAST";
 /// The ball is the positive one of a pair.
 const PAIR: &str = "IO_TYPE=LVCMOS33D DRIVE=4";
 
 /// Each port, its balls from bit 0 up, and their electrical settings.
-const PORTS: [(&str, &str, &str); 13] = [
+const PORTS: [(&str, &str, &str); 17] = [
     ("oscillator", "G2", PLAIN),
     ("uart_rx", "M1", PULLED_UP),
     ("uart_tx", "L4", PULLED_UP),
@@ -24,6 +27,10 @@ const PORTS: [(&str, &str, &str); 13] = [
     ("sdram_mask", "U19 E20", SDRAM),
     ("sdram_data", "J16 L18 M18 N18 P18 T18 T17 U20 E19 D20 D19 C20 E18 F18 J18 J17", SDRAM),
     ("video", "A16 A14 A12 A17", PAIR),
+    ("ft232h_clock", "B11", PULLED_DOWN),
+    ("ft232h_flags_n", "A10 A9", PULLED_UP),
+    ("ft232h_strobes_n", "B9 A7 C8 C6", FIFO),
+    ("ft232h_data", "C11 A11 B10 C10 A8 B8 C7 B6", FIFO),
 ];
 
 /// The text of `constraints/ulx3s.lpf`.
@@ -31,7 +38,9 @@ pub fn constraints() -> String {
     let mut text = format!(
         "# hal6 on the ULX3S 85F. Written from bsp/src/ulx3s/pins.rs by `hal6 verilog`.\n\n\
          SYSCONFIG CONFIG_IOVOLTAGE=3.3;\n\
-         FREQUENCY PORT \"oscillator\" {OSCILLATOR_MHZ} MHZ;\n"
+         FREQUENCY PORT \"oscillator\" {OSCILLATOR_MHZ} MHZ;\n\
+         FREQUENCY PORT \"ft232h_clock\" {} MHZ;\n",
+        crate::ft232h::CLOCK_MHZ
     );
     for (port, balls, settings) in PORTS {
         text += "\n";

@@ -1,13 +1,15 @@
-//! The board for a simulator: one clock, and bytes in place of the serial pins.
+//! The board for a simulator: one clock, and bytes in place of the serial pins or the FT232H's USB.
 
 use hal6_rtl::prelude::*;
 
 use super::CLOCK_MHZ;
+use super::breakout::Breakout;
 use super::gpu::Gpu;
+use crate::ft232h;
 use crate::sdram::Chip;
 use crate::video::PIXEL_MHZ;
 
-/// The GPU, a model of the SDRAM chip, and a monitor's demand for pixels.
+/// The GPU, models of the SDRAM and the FT232H, and a monitor's demand for pixels.
 #[derive(LogicBlock)]
 pub struct Simulated {
     /// The core's clock.
@@ -18,10 +20,15 @@ pub struct Simulated {
     pub tx: Tx<U<8>>,
     /// The core has work, or the SDRAM is not ready yet.
     pub busy: Signal<Out, bool>,
-    /// 0, or the first SDRAM rule that was broken, for [`describe_fault`](crate::sdram::describe_fault).
+    /// 0, or the first SDRAM rule that was broken, for [`describe_fault`](crate::sdram::describe_fault); or
+    /// 128 more than the first of the FT232H's, for [its own](crate::ft232h::describe_fault).
     pub fault: Signal<Out, U<8>>,
     gpu: Gpu,
     chip: Chip,
+    breakout: Breakout,
+    ft232h: ft232h::Chip,
+    /// The clocks for which a byte may still be between the FT232H and the core.
+    in_transit: DFF<U<7>>,
     /// Gains the pixel rate each clock; a pixel is due each time that it passes the clock rate.
     phase: DFF<U<8>>,
     pixel_due: DFF<bool>,
@@ -35,6 +42,12 @@ impl Simulated {
     /// A board whose SDRAM takes from 1 to 300 microseconds to power up. The real chip takes
     /// [`POWER_UP_MICROSECONDS`](crate::sdram::POWER_UP_MICROSECONDS); less saves a slow simulator's time.
     pub fn new(power_up_microseconds: u32) -> Self {
+        Self::with_ft232h(power_up_microseconds, false)
+    }
+
+    /// The same, with the host's bytes going through an FT232H if one is `plugged` in. In the Verilog, which is the
+    /// same either way, the plusarg `+ft232h` says so.
+    pub fn with_ft232h(power_up_microseconds: u32, plugged: bool) -> Self {
         Self {
             clock: Signal::default(),
             rx: Rx::default(),
@@ -43,6 +56,9 @@ impl Simulated {
             fault: Signal::default(),
             gpu: Gpu::new(power_up_microseconds),
             chip: Chip::new(CLOCK_MHZ, power_up_microseconds),
+            breakout: Breakout::new(plugged),
+            ft232h: ft232h::Chip::default(),
+            in_transit: DFF::default(),
             phase: DFF::default(),
             pixel_due: DFF::default(),
             showing: DFF::default(),
@@ -55,17 +71,40 @@ impl Simulated {
 impl Logic for Simulated {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, phase, pixel_due, showing);
-        clock!(self, clock, gpu, chip);
+        dff_setup!(self, clock, in_transit, phase, pixel_due, showing);
+        clock!(self, clock, gpu, chip, breakout);
+        self.gpu.chip_clock.next = self.breakout.chip_clock.val();
+        self.ft232h.clock.next = self.breakout.chip_clock.val();
+        self.ft232h.usb_clock.next = self.clock.val();
+        self.ft232h.driven.next = self.gpu.driven.val();
+        self.gpu.sensed.next = self.ft232h.sensed.val();
+
         self.gpu.rx.data.next = self.rx.data.val();
-        self.gpu.rx.valid.next = self.rx.valid.val() && self.gpu.ready.val();
+        self.gpu.rx.valid.next = self.rx.valid.val() && self.gpu.ready.val() && !self.breakout.plugged.val();
+        self.gpu.tx.ready.next = self.tx.ready.val();
+        self.ft232h.from_host.data.next = self.rx.data.val();
+        self.ft232h.from_host.valid.next = self.rx.valid.val() && self.gpu.ready.val() && self.breakout.plugged.val();
+        self.ft232h.to_host.ready.next = self.tx.ready.val();
         self.rx.ready.next = self.gpu.rx.ready.val() && self.gpu.ready.val();
-        Tx::<U<8>>::link(&mut self.tx, &mut self.gpu.tx);
-        self.busy.next = self.gpu.busy.val() || !self.gpu.ready.val();
+        self.tx.data.next = self.gpu.tx.data.val();
+        self.tx.valid.next = self.gpu.tx.valid.val();
+        if self.breakout.plugged.val() {
+            self.rx.ready.next = self.ft232h.from_host.ready.val() && self.gpu.ready.val();
+            self.tx.data.next = self.ft232h.to_host.data.val();
+            self.tx.valid.next = self.ft232h.to_host.valid.val();
+        }
+        self.in_transit.d.next = (self.in_transit.q.val() - bits::<1>(self.in_transit.q.val().any())).into();
+        if self.breakout.plugged.val() && (self.ft232h.busy.val() || self.gpu.received.val() || self.gpu.sent.val()) {
+            self.in_transit.d.next = 127.into();
+        }
+        self.busy.next = self.gpu.busy.val() || !self.gpu.ready.val() || self.in_transit.q.val().any();
 
         self.chip.pins.next = self.gpu.pins.val();
         self.gpu.half_word.next = self.chip.half_word.val();
         self.fault.next = self.chip.fault.val();
+        if self.ft232h.fault.val().any() {
+            self.fault.next = (self.ft232h.fault.val() | 128).into();
+        }
 
         self.pixel_due.d.next = self.phase.q.val() >= self.rate_gap.val();
         self.phase.d.next = (self.phase.q.val() + self.pixel_rate.val()).into();

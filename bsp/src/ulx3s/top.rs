@@ -4,7 +4,7 @@ use hal6_rtl::link::Uart;
 use hal6_rtl::prelude::*;
 
 use super::gpu::Gpu;
-use super::pads::{DataPads, DoubleRatePads, OutputPads};
+use super::pads::{DataPads, DoubleRatePads, FifoPads, OutputPads};
 use super::pll::Pll;
 use super::{BAUD, CLOCK_MHZ};
 use crate::leds::Leds;
@@ -40,6 +40,14 @@ pub struct Top {
     pub sdram_data: Signal<InOut, U<16>>,
     /// From bit 0 up: the blue, green, red and clock pairs.
     pub video: Signal<Out, U<4>>,
+    /// The FT232H's CLKOUT.
+    pub ft232h_clock: Signal<In, Clock>,
+    /// From bit 0 up: RXF# and TXE#.
+    pub ft232h_flags_n: Signal<In, U<2>>,
+    /// From bit 0 up: RD#, WR#, OE# and SIWU#.
+    pub ft232h_strobes_n: Signal<Out, U<4>>,
+    /// D0 to D7.
+    pub ft232h_data: Signal<InOut, U<8>>,
     core_pll: Pll,
     serial_pll: Pll,
     gpu: Gpu,
@@ -53,6 +61,8 @@ pub struct Top {
     address_pads: OutputPads<13>,
     mask_pads: OutputPads<2>,
     data_pads: DataPads,
+    fifo_pads: FifoPads,
+    strobe_pads: OutputPads<4>,
     clock: Signal<Local, Clock>,
     command: Signal<Local, U<3>>,
 }
@@ -73,6 +83,10 @@ impl Default for Top {
             sdram_mask: Signal::default(),
             sdram_data: Signal::default(),
             video: Signal::default(),
+            ft232h_clock: Signal::default(),
+            ft232h_flags_n: Signal::default(),
+            ft232h_strobes_n: Signal::default(),
+            ft232h_data: Signal::default(),
             core_pll: Pll::new(CLOCK_MHZ),
             serial_pll: Pll::new(5 * PIXEL_MHZ),
             gpu: Gpu::new(POWER_UP_MICROSECONDS),
@@ -86,6 +100,8 @@ impl Default for Top {
             address_pads: OutputPads::default(),
             mask_pads: OutputPads::default(),
             data_pads: DataPads::default(),
+            fifo_pads: FifoPads::default(),
+            strobe_pads: OutputPads::default(),
             clock: Signal::default(),
             command: Signal::default(),
         }
@@ -100,11 +116,29 @@ impl Logic for Top {
         self.clock.next = self.core_pll.clock.val();
         clock!(self, clock, gpu, uart, leds, command_pads, bank_pads, address_pads, mask_pads, data_pads);
 
-        // The link.
+        // The serial link.
         self.uart.rx_pin.next = self.uart_rx.val();
         self.uart_tx.next = self.uart.tx_pin.val();
         Tx::<U<8>>::join(&mut self.uart.o, &mut self.gpu.rx);
         Tx::<U<8>>::join(&mut self.gpu.tx, &mut self.uart.i);
+
+        // The fast link.
+        self.gpu.chip_clock.next = self.ft232h_clock.val();
+        self.fifo_pads.clock.next = self.ft232h_clock.val();
+        self.fifo_pads.value.next = self.gpu.driven.val().data;
+        self.fifo_pads.drive.next = self.gpu.driven.val().drive;
+        self.fifo_pads.flag_pins.next = self.ft232h_flags_n.val();
+        Signal::<InOut, U<8>>::link(&mut self.ft232h_data, &mut self.fifo_pads.pins);
+        self.gpu.sensed.next.data = self.fifo_pads.seen.val().get_bits::<8>(0);
+        self.gpu.sensed.next.readable = !self.fifo_pads.seen.val().get_bit(8);
+        self.gpu.sensed.next.writable = !self.fifo_pads.seen.val().get_bit(9);
+        self.strobe_pads.clock.next = self.ft232h_clock.val();
+        self.strobe_pads.value.next = (!(bits::<4>(self.gpu.driven.val().read)
+            | (bits::<4>(self.gpu.driven.val().write) << 1)
+            | (bits::<4>(self.gpu.driven.val().output_enable) << 2)
+            | (bits::<4>(self.gpu.driven.val().send_now) << 3)))
+            .into();
+        self.ft232h_strobes_n.next = self.strobe_pads.pins.val();
 
         // The SDRAM's clock is 3 ns early, which makes up for the way to the chip and back: a half
         // word is then steady at the pads around the core's edge, at any clock rate.
@@ -145,8 +179,8 @@ impl Logic for Top {
 
         self.leds.events.next.ready = self.gpu.ready.val();
         self.leds.events.next.busy = self.gpu.busy.val();
-        self.leds.events.next.received = self.uart.o.valid.val() && self.gpu.rx.ready.val();
-        self.leds.events.next.sent = self.gpu.tx.valid.val() && self.uart.i.ready.val();
+        self.leds.events.next.received = self.gpu.received.val();
+        self.leds.events.next.sent = self.gpu.sent.val();
         self.leds.events.next.flipped = self.gpu.flipped.val();
         self.leds.events.next.underrun = self.gpu.underrun.val();
         self.led.next = self.leds.lit.val();

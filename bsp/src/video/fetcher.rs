@@ -6,10 +6,8 @@ use hal6_rtl::prelude::*;
 use super::unpacker::Unpacker;
 
 record! {
-    /// The part of a colour buffer that is on the screen.
+    /// The shape of the part of a colour buffer that is on the screen.
     pub struct Picture {
-        /// Its first pixel.
-        address: Address,
         /// The words in a row of the whole buffer.
         stride: U<12>,
         /// Its last column.
@@ -18,12 +16,15 @@ record! {
         last_y: U<10>,
         /// It has three words for four pixels.
         packed: bool,
+        /// Each pixel covers 2×2 of the screen's, so each row is given twice.
+        doubled: bool,
     }
 }
 
 codes! {
     enum FetchStep {
         Idle,
+        Locate,
         Wait,
         Ask,
     }
@@ -34,6 +35,8 @@ codes! {
 pub struct Fetcher {
     pub clock: Signal<In, Clock>,
     pub picture: Signal<In, Picture>,
+    /// Its first pixel. A change takes effect with the next burst.
+    pub address: Signal<In, Address>,
     /// Start on `picture`, which then stays steady.
     pub start: Signal<In, bool>,
     /// Ask for no more of it.
@@ -41,9 +44,13 @@ pub struct Fetcher {
     pub memory: ReadClient,
     pub colors: Tx<U<24>>,
     step: DFF<FetchStep>,
-    /// The next burst's row, that row's address, and the burst's number in it.
+    /// The next burst's row, the words above that row, and the burst's number in it.
     y: DFF<U<10>>,
-    row_address: DFF<Address>,
+    above: DFF<Address>,
+    /// The row of a doubled picture is being given for the second time.
+    again: DFF<bool>,
+    /// The words of the picture before the burst.
+    offset: DFF<Address>,
     piece: DFF<U<5>>,
     burst: DFF<Burst>,
     ends_row: DFF<bool>,
@@ -59,7 +66,7 @@ pub struct Fetcher {
 impl Logic for Fetcher {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, step, y, row_address, piece, burst, ends_row, across);
+        dff_setup!(self, clock, step, y, above, again, offset, piece, burst, ends_row, across);
         clock!(self, clock, unpacker, queue);
         self.unpacker.picture.next = self.picture.val();
         self.unpacker.start.next = self.start.val();
@@ -69,7 +76,10 @@ impl Logic for Fetcher {
         self.queue.i.valid.next = self.unpacker.valid.val();
         Tx::<U<24>>::link(&mut self.colors, &mut self.queue.o);
 
-        self.burst.d.next.address = (self.row_address.q.val() + self.across.q.val()).into();
+        self.offset.d.next = (self.above.q.val() + self.across.q.val()).into();
+        if self.step.q.val() != FetchStep::Ask {
+            self.burst.d.next.address = (self.address.val() + self.offset.q.val()).into();
+        }
         self.ends_row.d.next = self.piece.q.val() == (self.picture.val().last_x >> 5);
         self.last.next = 31.into();
         if self.piece.q.val() == (self.picture.val().last_x >> 5) {
@@ -87,11 +97,13 @@ impl Logic for Fetcher {
                 self.y.d.next = 0.into();
                 self.piece.d.next = 0.into();
                 self.across.d.next = 0.into();
-                self.row_address.d.next = self.picture.val().address;
+                self.above.d.next = 0.into();
+                self.again.d.next = false;
                 if self.start.val() {
-                    self.step.d.next = FetchStep::Wait;
+                    self.step.d.next = FetchStep::Locate;
                 }
             }
+            FetchStep::Locate => self.step.d.next = FetchStep::Wait,
             FetchStep::Wait => {
                 if self.stop.val() {
                     self.step.d.next = FetchStep::Idle;
@@ -101,7 +113,7 @@ impl Logic for Fetcher {
             }
             FetchStep::Ask => {
                 if self.memory.accept.val() {
-                    self.step.d.next = FetchStep::Wait;
+                    self.step.d.next = FetchStep::Locate;
                     self.piece.d.next = (self.piece.q.val() + 1).into();
                     self.across.d.next = (self.across.q.val() + 32).into();
                     if self.picture.val().packed {
@@ -110,15 +122,17 @@ impl Logic for Fetcher {
                     if self.ends_row.q.val() {
                         self.across.d.next = 0.into();
                         self.piece.d.next = 0.into();
+                        self.again.d.next = !self.again.q.val();
+                    }
+                    if self.ends_row.q.val() && (self.again.q.val() || !self.picture.val().doubled) {
                         self.y.d.next = (self.y.q.val() + 1).into();
-                        self.row_address.d.next = (self.row_address.q.val() + self.picture.val().stride).into();
+                        self.above.d.next = (self.above.q.val() + self.picture.val().stride).into();
                         if self.y.q.val() == self.picture.val().last_y {
                             self.step.d.next = FetchStep::Idle;
                         }
                     }
                 }
             }
-            _ => self.step.d.next = FetchStep::Idle,
         }
     }
 }

@@ -1,7 +1,11 @@
 //! Shows a colour buffer at the top left of a black screen, cropped if it is too large. It gives up
 //! to a pixel each clock, and reads no memory until the first flip.
+//!
+//! A flip that does not wait for the vertical sync takes effect with the next burst, so the picture tears. If the new
+//! picture has another shape, the screen is black until that sync.
 
 use hal6_protocol::command::{Frame, Register};
+use hal6_protocol::extended::DisplayFrame;
 use hal6_rtl::broadcast::RegisterWrite;
 use hal6_rtl::prelude::*;
 
@@ -16,9 +20,9 @@ pub struct ScanOut {
     pub clock: Signal<In, Clock>,
     /// The host's writes, of which `Screen` and `Frame` matter here.
     pub register: Signal<In, RegisterWrite>,
-    /// A pulse: show that buffer from the next vertical sync.
+    /// A pulse: show that buffer from the next vertical sync, or at once if `Frame` says so.
     pub flip: Signal<In, bool>,
-    /// A pulse: that sync has come, and the old buffer is free.
+    /// A pulse: it is shown, and the old buffer is free.
     pub flipped: Signal<Out, bool>,
     /// A pulse for each pixel that was not fetched in time. It is black, and the rest of that frame
     /// is shifted.
@@ -33,11 +37,21 @@ pub struct ScanOut {
     down: Beam,
     fetcher: Fetcher,
     screen: DFF<Address>,
-    frame: DFF<Frame>,
+    display: DFF<DisplayFrame>,
+    frame: Signal<Local, Frame>,
+    /// The last column and row of a buffer that fit the screen.
+    column_limit: Signal<Local, U<10>>,
+    row_limit: Signal<Local, U<10>>,
     /// The picture that waits for the vertical sync, and the one on show.
     coming: DFF<Picture>,
+    coming_address: DFF<Address>,
     flipping: DFF<bool>,
+    /// `coming` has just been set by a flip that does not wait.
+    hurried: DFF<bool>,
     shown: DFF<Picture>,
+    shown_address: DFF<Address>,
+    /// There has been a flip; and `shown` is that picture's shape.
+    enabled: DFF<bool>,
     showing: DFF<bool>,
     was_sync: DFF<bool>,
     starting: DFF<bool>,
@@ -45,6 +59,8 @@ pub struct ScanOut {
     /// The pixel after `finished`, which has no colour yet, and whether it is in the picture.
     located: DFF<Pixel>,
     in_picture: DFF<bool>,
+    /// The next pixel of the screen repeats that one.
+    repeated: DFF<bool>,
     finished: DFF<Pixel>,
     missed: DFF<bool>,
     value: Signal<Local, Word>,
@@ -68,7 +84,15 @@ impl ScanOut {
             down: Beam::new(mode.vertical),
             fetcher: Fetcher::default(),
             screen: DFF::default(),
-            frame: DFF::default(),
+            display: DFF::default(),
+            frame: Signal::default(),
+            column_limit: Signal::default(),
+            row_limit: Signal::default(),
+            coming_address: DFF::default(),
+            hurried: DFF::default(),
+            shown_address: DFF::default(),
+            enabled: DFF::default(),
+            repeated: DFF::default(),
             coming: DFF::default(),
             flipping: DFF::default(),
             shown: DFF::default(),
@@ -90,8 +114,9 @@ impl ScanOut {
 impl Logic for ScanOut {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, screen, frame, coming, flipping, shown, showing, was_sync, starting);
+        dff_setup!(self, clock, screen, display, coming, flipping, shown, showing, was_sync, starting);
         dff_setup!(self, clock, just_flipped, located, in_picture, finished, missed);
+        dff_setup!(self, clock, coming_address, hurried, shown_address, enabled, repeated);
         clock!(self, clock, across, down, fetcher);
         ReadClient::link(&mut self.memory, &mut self.fetcher.memory);
 
@@ -101,37 +126,57 @@ impl Logic for ScanOut {
             self.screen.d.next = self.value.val().get_bits::<23>(0);
         }
         if self.register.val().valid && (self.register.val().register == Register::Frame) {
-            self.frame.d.next = unsigned_cast(self.value.val());
+            self.display.d.next = unsigned_cast(self.value.val());
+        }
+
+        // A flip takes the buffer's address and shape.
+        self.frame.next = self.display.q.val().frame;
+        self.column_limit.next = self.last_column.val();
+        self.row_limit.next = self.last_line.val();
+        if self.display.q.val().doubled {
+            self.column_limit.next = (self.last_column.val() >> 1).into();
+            self.row_limit.next = (self.last_line.val() >> 1).into();
+        }
+        self.hurried.d.next = self.flip.val() && self.display.q.val().immediate;
+        if self.flip.val() {
+            self.coming_address.d.next = self.screen.q.val();
+            self.coming.d.next.stride = (self.frame.val().last_x + 1).into();
+            self.coming.d.next.packed = self.frame.val().packed;
+            self.coming.d.next.doubled = self.display.q.val().doubled;
+            if self.frame.val().packed {
+                self.coming.d.next.stride = ((self.frame.val().last_x | 3) - (self.frame.val().last_x >> 2)).into();
+            }
+            self.coming.d.next.last_x = self.column_limit.val();
+            if self.frame.val().last_x < self.column_limit.val() {
+                self.coming.d.next.last_x = self.frame.val().last_x.to_bits().into();
+            }
+            self.coming.d.next.last_y = self.row_limit.val();
+            if self.frame.val().last_y < self.row_limit.val() {
+                self.coming.d.next.last_y = self.frame.val().last_y.to_bits().into();
+            }
         }
 
         // Each vertical sync starts the fetching of a frame, and completes a flip.
         self.was_sync.d.next = self.down.period.val() == Period::Sync;
         self.starting.d.next = false;
-        self.just_flipped.d.next = false;
+        self.just_flipped.d.next = self.hurried.q.val();
+        if self.hurried.q.val() {
+            self.shown_address.d.next = self.coming_address.q.val();
+            self.showing.d.next = self.showing.q.val() && self.coming.q.val() == self.shown.q.val();
+        }
         if (self.down.period.val() == Period::Sync) && !self.was_sync.q.val() {
             self.shown.d.next = self.coming.q.val();
-            self.showing.d.next = self.showing.q.val() || self.flipping.q.val();
-            self.starting.d.next = self.showing.q.val() || self.flipping.q.val();
-            self.just_flipped.d.next = self.flipping.q.val();
+            self.shown_address.d.next = self.coming_address.q.val();
+            self.showing.d.next = self.enabled.q.val();
+            self.starting.d.next = self.enabled.q.val();
+            self.just_flipped.d.next = self.flipping.q.val() || self.hurried.q.val();
             self.flipping.d.next = false;
         }
         if self.flip.val() {
-            self.flipping.d.next = true;
-            self.coming.d.next.address = self.screen.q.val();
-            self.coming.d.next.stride = (self.frame.q.val().last_x + 1).into();
-            self.coming.d.next.packed = self.frame.q.val().packed;
-            if self.frame.q.val().packed {
-                self.coming.d.next.stride = ((self.frame.q.val().last_x | 3) - (self.frame.q.val().last_x >> 2)).into();
-            }
-            self.coming.d.next.last_x = self.last_column.val();
-            if self.frame.q.val().last_x < self.last_column.val() {
-                self.coming.d.next.last_x = self.frame.q.val().last_x.to_bits().into();
-            }
-            self.coming.d.next.last_y = self.last_line.val();
-            if self.frame.q.val().last_y < self.last_line.val() {
-                self.coming.d.next.last_y = self.frame.q.val().last_y.to_bits().into();
-            }
+            self.enabled.d.next = true;
+            self.flipping.d.next = !self.display.q.val().immediate;
         }
+        self.fetcher.address.next = self.shown_address.q.val();
         self.flipped.next = self.just_flipped.q.val();
         self.fetcher.picture.next = self.shown.q.val();
         self.fetcher.start.next = self.starting.q.val();
@@ -148,6 +193,12 @@ impl Logic for ScanOut {
             self.in_picture.d.next = self.showing.q.val()
                 && (self.across.position.val() <= self.shown.q.val().last_x)
                 && (self.down.position.val() <= self.shown.q.val().last_y);
+            self.repeated.d.next = self.shown.q.val().doubled && !self.across.position.val().get_bit(0);
+            if self.shown.q.val().doubled {
+                self.in_picture.d.next = self.showing.q.val()
+                    && ((self.across.position.val() >> 1) <= self.shown.q.val().last_x)
+                    && ((self.down.position.val() >> 1) <= self.shown.q.val().last_y);
+            }
 
             self.finished.d.next = self.located.q.val();
             if self.in_picture.q.val() && self.fetcher.colors.valid.val() {
@@ -160,7 +211,7 @@ impl Logic for ScanOut {
 
         // What an underrun left over is thrown away below the picture.
         self.fetcher.stop.next = self.down.period.val() == Period::FrontPorch;
-        self.fetcher.colors.ready.next =
-            (self.advance.val() && self.in_picture.q.val()) || (self.down.period.val() == Period::FrontPorch);
+        self.fetcher.colors.ready.next = (self.advance.val() && self.in_picture.q.val() && !self.repeated.q.val())
+            || (self.down.period.val() == Period::FrontPorch);
     }
 }

@@ -24,7 +24,8 @@ pub struct Vertices {
 /// The words of a source vertex, counted from the first that is used.
 fn source(batch: &Batch, vertex: usize) -> &[u32] {
     let words = batch.assembly.source_words.index();
-    &batch.source.words()[(batch.used.start + vertex) * words..][..words]
+    let number = batch.list.as_ref().map_or(batch.used.start + vertex, |list| list.half(vertex));
+    &batch.source.words()[number * words..][..words]
 }
 
 /// Has the board transform and light each vertex that the batches use.
@@ -76,12 +77,7 @@ fn corners(draw: &PreparedDraw, n: usize) -> [usize; 3] {
         Primitive::TriangleStrip => [n, n + 1 + n % 2, n + 2 - n % 2],
         Primitive::TriangleFan => [n + 1, n + 2, 0],
     };
-    positions.map(|position| match &draw.indices {
-        Some(indices) => {
-            usize::from((indices.words()[position / 2] >> (position % 2 * 16)) as u16) - draw.batch.used.start
-        }
-        None => position,
-    })
+    positions.map(|position| draw.indices.as_ref().map_or(position, |list| list.half(position) - draw.batch.used.start))
 }
 
 /// Has the board transform, clip, cull and box the draws' primitives.

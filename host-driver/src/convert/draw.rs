@@ -12,7 +12,7 @@ use super::constants::{self, Constants, Transform};
 use super::fixed::code;
 use super::pixel_state::{PixelState, needs_lod};
 use super::table_fog::Distance;
-use super::{BoardTexture, SourceVertices};
+use super::{BoardTexture, SourceVertices, TextureResource, padding};
 use crate::blob::Blob;
 
 /// What a draw's primitives are drawn as.
@@ -43,12 +43,13 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     fn new(
         state: &'a State,
-        textures: &'a HandleTable<TextureHandle, BoardTexture>,
+        textures: &'a HandleTable<TextureHandle, TextureResource>,
         source: &'a SourceVertices,
         call: &Draw,
     ) -> Result<Self> {
-        let live = state.live_stages(|handle| textures.get(handle).is_ok_and(|held| held.texture.has_alpha()));
-        let with_texture = |stage: Stage| Ok((stage, stage.texture.map(|handle| textures.get(handle)).transpose()?));
+        let live = state.live_stages(|handle| textures.get(handle).is_ok_and(|held| held.texture().has_alpha()));
+        let on_board = |handle| textures.get(handle).map(TextureResource::on_board);
+        let with_texture = |stage: Stage| Ok((stage, stage.texture.map(on_board).transpose()?));
         let mut stages = live.into_iter().map(with_texture).collect::<Result<Vec<_>>>()?;
         if stages.is_empty() {
             let mut pass = Stage::new(0);
@@ -105,8 +106,9 @@ impl<'a> Context<'a> {
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub source: Blob,
-    /// The vertices that are used.
+    /// The vertices that are used: of the source, or if there is a `list` of their numbers, of that.
     pub used: Range<usize>,
+    pub list: Option<Blob>,
     pub assembly: Assembly,
     pub constants: Constants,
 }
@@ -126,7 +128,7 @@ impl PreparedDraw {
     /// Checks and converts a call. Gives `None` if it has no primitive.
     pub fn new(
         state: &State,
-        textures: &HandleTable<TextureHandle, BoardTexture>,
+        textures: &HandleTable<TextureHandle, TextureResource>,
         source: &SourceVertices,
         call: &Draw,
     ) -> Result<Option<Self>> {
@@ -134,6 +136,8 @@ impl PreparedDraw {
         if count == 0 {
             return Ok(None);
         }
+        let rescaled = padding::rescale(state, textures, source)?;
+        let (state, source) = rescaled.as_ref().map_or((state, source), |(state, source)| (state, source));
         let context = Context::new(state, textures, source, call)?;
         let used = call.indices.map_or(0..source.vertices.len(), |indices| {
             let (low, high) =
@@ -148,10 +152,10 @@ impl PreparedDraw {
             record_words: context.record_words().into(),
             first_index: used.start.into(),
         };
-        let word = |two: &[u16]| two.iter().rev().fold(0, |word, &index| word << 16 | u32::from(index));
+        let constants = constants::of_draw(&context);
         Ok(Some(Self {
-            batch: Batch { source: source.blob.clone(), used, assembly, constants: constants::of_draw(&context) },
-            indices: call.indices.map(|indices| Blob::new(indices.chunks(2).map(word).collect())),
+            batch: Batch { source: source.blob.clone(), used, list: None, assembly, constants },
+            indices: call.indices.map(Blob::of_halves),
             primitive: call.primitive,
             primitives: 0..count,
             pixel_state: PixelState::new(&context)?,

@@ -4,7 +4,10 @@
 mod constants;
 mod draw;
 mod fixed;
+mod gather;
+mod padding;
 mod pixel_state;
+mod resource;
 mod table_fog;
 #[cfg(test)]
 mod tests;
@@ -14,5 +17,6 @@ mod vertices;
 pub use constants::Processing;
 pub use draw::{Batch, PreparedDraw};
 pub use pixel_state::PixelState;
-pub use texture::BoardTexture;
+pub use resource::{TextureResource, VertexResource};
+pub use texture::{BoardTexture, Tiling};
 pub use vertices::{SourceVertices, depth_code};

@@ -47,10 +47,10 @@ impl PixelState {
     }
 
     /// The block, with each texture where `place` puts it.
-    pub fn link<E>(&self, mut place: impl FnMut(&Blob) -> Result<u32, E>) -> Result<Blob, E> {
+    pub fn link<E>(&self, mut place: impl FnMut(&BoardTexture) -> Result<u32, E>) -> Result<Blob, E> {
         let mut words = self.words.clone();
         for (stage, texture) in self.textures() {
-            words[stage_word(stage, StageWord::Place)] += place(&texture.blob)?;
+            words[stage_word(stage, StageWord::Place)] += place(texture)?;
         }
         Ok(Blob::new(words))
     }

@@ -7,7 +7,7 @@ use hal6_protocol::port::UV_FRACTION;
 use hal6_protocol::vertex::{COARSE_Z_FRACTION, GUARD_CENTRE, Rhw, UNIT_FRACTION, Z_FRACTION};
 
 use super::fixed::{fixed, log2, signed_field, two_to};
-use crate::blob::Blob;
+use crate::blob::{Blob, History};
 
 /// The least rhw of a TL vertex. Games send 0 for things that have no depth.
 pub const LEAST_RHW: f64 = 1.0 / (1u64 << 60) as f64;
@@ -23,6 +23,13 @@ const Z_LIMIT: f64 = (1 << 29) as f64;
 
 /// A normal counts as a unit vector if its length is this near to 1.
 const UNIT_TOLERANCE: f64 = 1.0 / 65536.0;
+
+/// A buffer keeps its grid through an update unless a new one would be more than this many times finer.
+const COARSEST_KEPT: f64 = 8.0;
+
+/// The centre and the step of a buffer's positions.
+#[derive(Clone, Copy, Debug)]
+pub struct Grid(DVec3, f64);
 
 /// A vertex buffer, and its words in the board's memory.
 #[derive(Clone, Debug)]
@@ -55,19 +62,23 @@ pub fn depth_code(z: f32) -> u32 {
 }
 
 impl SourceVertices {
-    pub fn new(vertices: &Vertices) -> Result<Self> {
+    /// Refuses vertices whose positions cannot be converted.
+    pub fn check(vertices: &Vertices) -> Result<()> {
+        if !vertices.format().transformed {
+            return Ok(());
+        }
+        let sizes = vertices.iter().map(|vertex| vertex.position.truncate().abs().max_element());
+        check_size("x or y of a TL vertex", sizes.fold(0.0, f32::max).into(), SCREEN_LIMIT)
+    }
+
+    /// Converts vertices that have been checked. A new version of a buffer keeps the earlier one's grid if that
+    /// suits it, so that the vertices which have not changed keep their words.
+    pub fn after(vertices: &Vertices, earlier: Option<(Grid, History)>) -> Self {
         let largest = |part: &dyn Fn(&Vertex) -> f32| f64::from(vertices.iter().map(part).fold(0.0, f32::max));
         let positions = || vertices.iter().map(|vertex| vertex.position);
         let [low, high] = [Vec3::min, Vec3::max].map(|pick| positions().reduce(pick).unwrap_or_default().as_dvec3());
 
         let transformed = vertices.format().transformed;
-        if transformed {
-            check_size(
-                "x or y of a TL vertex",
-                largest(&|vertex| vertex.position.truncate().abs().max_element()),
-                SCREEN_LIMIT,
-            )?;
-        }
         let middle = if transformed { DVec2::splat(GUARD_CENTRE as f64).extend(0.0) } else { (low + high) / 2.0 };
         let reach = (high - middle).max(middle - low);
         let size = match transformed {
@@ -76,11 +87,23 @@ impl SourceVertices {
         };
         // With the centre on the same grid as the words, all but the finest floats stay exact.
         let step = two_to(log2(size * 1.001) - 30);
+        let (earlier, history) = earlier.unzip();
+        let reach_from = |centre: DVec3| (high - centre).max(centre - low);
+        let (centre, step, reach) = match earlier.filter(|_| !transformed) {
+            Some(Grid(centre, kept))
+                if reach_from(centre).max_element() * 1.001 < kept * two_to(31) && kept <= COARSEST_KEPT * step =>
+            {
+                (centre, kept, reach_from(centre))
+            }
+            // A buffer that has outgrown its grid is given room to grow again.
+            Some(_) => ((middle / (2.0 * step)).round() * 2.0 * step, 2.0 * step, reach),
+            None => ((middle / step).round() * step, step, reach),
+        };
         let largest_z = largest(&|vertex| vertex.position.z.abs());
         let mut source = Self {
             vertices: vertices.clone(),
             blob: Blob::new(Vec::new()),
-            centre: (middle / step).round() * step,
+            centre,
             step,
             reach,
             coarse_z: transformed && largest_z * two_to(Z_FRACTION as i32) >= Z_LIMIT,
@@ -88,12 +111,29 @@ impl SourceVertices {
                 .all(|length| length == 0.0 || (length - 1.0).abs() <= UNIT_TOLERANCE),
             least_rhw: vertices.iter().map(|vertex| f64::from(vertex.rhw)).fold(f64::MAX, f64::min).max(LEAST_RHW),
             largest_z,
-            largest_uv: std::array::from_fn(|set| largest(&|vertex| vertex.uv[set].abs().max_element())),
+            largest_uv: [0.0; MAX_UV_SETS],
         };
-        let mut words = Vec::with_capacity(vertices.len() * source.words());
-        vertices.iter().for_each(|vertex| source.convert(vertex, &mut |word| words.push(word as u32)));
-        source.blob = Blob::new(words);
-        Ok(source)
+        source.convert_all(history.unwrap_or_default());
+        source
+    }
+
+    /// The same vertices, on the same grid, with other texture coordinates.
+    pub fn with_coordinates(&self, vertices: &Vertices) -> Self {
+        let mut source = Self { vertices: vertices.clone(), ..self.clone() };
+        source.convert_all(History::default());
+        source
+    }
+
+    pub fn grid(&self) -> Grid {
+        Grid(self.centre, self.step)
+    }
+
+    fn convert_all(&mut self, history: History) {
+        let sizes = |set: usize| self.vertices.iter().map(move |vertex| vertex.uv[set].abs().max_element());
+        self.largest_uv = std::array::from_fn(|set| sizes(set).fold(0.0, f32::max).into());
+        let mut words = Vec::with_capacity(self.vertices.len() * self.words());
+        self.vertices.iter().for_each(|vertex| self.convert(vertex, &mut |word| words.push(word as u32)));
+        self.blob = Blob::after(words, history);
     }
 
     /// Where a vertex has its diffuse colour, its specular colour and its first coordinate.

@@ -7,17 +7,20 @@
 use std::sync::Arc;
 
 use hal6_api::{Clear, Color, DepthBuffer, DepthStencil, Result, State, Target, TargetFormat};
-use hal6_protocol::command::{self, Register};
-use hal6_protocol::layout::Packed;
+use hal6_protocol::command;
 
 use super::profile::Profile;
 use crate::Transport;
 use crate::compact::{self, Arrived, Buffers};
 use crate::convert::{PreparedDraw, depth_code};
-use crate::wide::{Block, Board, Setback};
+use crate::heap::Block;
+use crate::wide::{Board, Pass, Setback};
 
 /// The most draws that are put off.
 const MOST_DRAWS: usize = 8192;
+
+/// The most words of superseded textures and vertices that those draws may hold on to: 128 MB.
+const MOST_HELD_WORDS: usize = 1 << 25;
 
 /// What a buffer holds.
 #[derive(Clone)]
@@ -40,7 +43,7 @@ impl Contents {
     }
 
     /// Its words, of which there are `count`.
-    pub fn on_host(&self, count: usize) -> Vec<u32> {
+    fn on_host(&self, count: usize) -> Vec<u32> {
         match self {
             Self::Everywhere(word) => vec![*word; count],
             Self::Kept(words) => words.to_vec(),
@@ -56,8 +59,13 @@ pub struct Frame {
     draws: Vec<PreparedDraw>,
     /// The colours after the first so many draws.
     rendered: Option<(Contents, usize)>,
-    /// The draws have been rendered packed, for the screen.
+    /// The draws have been rendered packed, for the screen; and that buffer, if there has been no draw since.
     presented: bool,
+    packed: Option<Arc<Block>>,
+    /// The program has drawn on after a picture was taken, and so is likely to again.
+    draws_on: bool,
+    /// The words of resources that may live on only in `draws`.
+    held_words: usize,
     /// What is known to be the same in every pixel, after all the draws.
     uniform: Clear,
 }
@@ -95,6 +103,9 @@ impl Frame {
             draws: Vec::new(),
             rendered: None,
             presented: false,
+            packed: None,
+            draws_on: false,
+            held_words: 0,
             uniform: Clear::all(Color(0)),
         }
     }
@@ -104,13 +115,18 @@ impl Frame {
         (self.target.width * self.target.height) as usize
     }
 
+    /// Notes so many words of a resource that only the draws may still need.
+    pub fn hold(&mut self, words: usize) {
+        self.held_words += if self.draws.is_empty() { 0 } else { words };
+    }
+
     /// Puts off a draw that was made with this state.
     pub fn push(&mut self, board: &mut Profile<impl Transport>, draw: PreparedDraw, state: &State) -> Result<()> {
-        if self.draws.len() >= MOST_DRAWS {
+        if self.draws.len() >= MOST_DRAWS || self.held_words > MOST_HELD_WORDS {
             self.depth(board)?;
         }
         self.draws.push(draw);
-        self.uniform.color = None;
+        (self.packed, self.uniform.color) = (None, None);
         self.uniform.z.take_if(|_| state.z_enable != DepthBuffer::Off && state.z_write_enable);
         self.uniform.stencil.take_if(|_| state.stencil.enable);
         Ok(())
@@ -132,7 +148,7 @@ impl Frame {
             (Some(color), Some(z), Some(stencil)) => {
                 (self.color, self.depth, self.rendered) = (color, depth_word(z, stencil), None);
                 self.draws.clear();
-                self.presented = false;
+                (self.presented, self.packed, self.held_words) = (false, None, 0);
             }
             _ => draw(self)?,
         }
@@ -140,50 +156,84 @@ impl Frame {
         Ok(())
     }
 
-    /// Finishes drawing, and gives a colour buffer to show, with the `Frame` register that describes it.
-    pub fn screen(&mut self, board: &mut Profile<impl Transport>) -> Result<(Contents, command::Frame)> {
+    /// Finishes drawing, and shows the colours if the board has a screen.
+    pub fn present(&mut self, board: &mut Profile<impl Transport>) -> Result<()> {
         // A program that draws on over its last picture needs that one whole.
         let fresh = !self.presented && self.rendered.is_none() && matches!(self.color, Contents::Everywhere(_));
         if fresh && let Profile::Wide(board) = board {
-            let packed = command::Frame { packed: true, ..self.extent() };
-            let words = packed.row_words() * self.target.height;
             self.presented = true;
-            if let Some(contents) = self.in_one_pass(board, packed, words as usize)? {
-                return Ok((contents, packed));
+            self.packed = self.in_one_pass(board, self.packed_layout(), true)?;
+            if self.packed.is_some() {
+                return Ok(());
             }
         }
-        Ok((self.color(board, &mut |_, _| {})?, self.extent()))
+        match board {
+            Profile::Wide(board) if self.packed.is_some() => {
+                self.packed.iter().try_for_each(|block| board.show(block, self.packed_layout()))
+            }
+            Profile::Wide(_) => self.finish(board, true, &mut |_, _| {}).map(drop),
+            Profile::Compact(..) => self.color(board, &mut |_, _| {}).and_then(|_| board.link_mut().end_frame()),
+        }
+    }
+
+    /// The address and the layout of the packed colours, if they are all that the target holds.
+    pub fn opaque_screen(&self) -> Option<(u32, command::Frame)> {
+        let block = self.packed.as_ref().filter(|_| !self.target.format.has_alpha())?;
+        Some((block.address, self.packed_layout()))
     }
 
     /// Finishes drawing, and gives the colour buffer. The compact profile's tiles are shown to `arrived` meanwhile.
     pub fn color(&mut self, board: &mut Profile<impl Transport>, arrived: Arrived) -> Result<Contents> {
+        self.finish(board, false, arrived)
+    }
+
+    /// The same, where more draws may follow. If they did before, depth is kept, so that none is drawn twice.
+    pub fn color_in_mid_frame(&mut self, board: &mut Profile<impl Transport>) -> Result<Contents> {
+        if self.draws_on && self.rendered.is_none() {
+            self.commit(board, false, &mut |_, _| {})?;
+        }
+        self.color(board, &mut |_, _| {})
+    }
+
+    /// Finishes drawing, and gives the colour buffer, which the last pass may also `show`.
+    fn finish(&mut self, board: &mut Profile<impl Transport>, show: bool, arrived: Arrived) -> Result<Contents> {
         match &self.rendered {
-            Some((contents, draws)) if *draws == self.draws.len() => return Ok(contents.clone()),
+            Some((contents, draws)) if *draws == self.draws.len() => {
+                if let (true, Contents::At(block), Profile::Wide(board)) = (show, contents, board) {
+                    board.show(block, self.extent())?;
+                }
+                return Ok(contents.clone());
+            }
             // A program that draws on after a picture may do so many times.
-            Some(_) => {}
+            Some(_) => self.draws_on = true,
             None => {
-                if let Some(contents) = self.color_alone(board, arrived)? {
+                if let Some(contents) = self.color_alone(board, show, arrived)? {
                     return Ok(self.rendered.insert((contents, self.draws.len())).0.clone());
                 }
             }
         }
-        self.commit(board, arrived)?;
+        self.commit(board, show, arrived)?;
         Ok(self.color.clone())
     }
 
     /// Finishes drawing, and gives the depth and stencil buffer.
     pub fn depth(&mut self, board: &mut Profile<impl Transport>) -> Result<Contents> {
         if !self.draws.is_empty() || matches!(self.depth, Contents::Everywhere(_)) {
-            self.commit(board, &mut |_, _| {})?;
+            self.commit(board, false, &mut |_, _| {})?;
         }
         Ok(self.depth.clone())
     }
 
     /// The colours after all the draws, if one pass can draw them.
-    fn color_alone(&self, board: &mut Profile<impl Transport>, arrived: Arrived) -> Result<Option<Contents>> {
+    fn color_alone(
+        &self,
+        board: &mut Profile<impl Transport>,
+        show: bool,
+        arrived: Arrived,
+    ) -> Result<Option<Contents>> {
         match board {
             Profile::Compact(board, _) => Ok(Some(Contents::Kept(self.replay(board, false, arrived)?.color.into()))),
-            Profile::Wide(board) => self.in_one_pass(board, self.extent(), self.words()),
+            Profile::Wide(board) => Ok(self.in_one_pass(board, self.extent(), show)?.map(Contents::At)),
         }
     }
 
@@ -192,31 +242,32 @@ impl Frame {
         &self,
         board: &mut Board<impl Transport>,
         layout: command::Frame,
-        words: usize,
-    ) -> Result<Option<Contents>> {
-        let attempt = board.allocate(words).and_then(|block| {
-            board.with_room(false, |board| self.pass(board, &self.draws, layout, &block, None))?;
-            Ok(Arc::new(block))
+        show: bool,
+    ) -> Result<Option<Arc<Block>>> {
+        let attempt = board.allocate((layout.row_words() * self.target.height) as usize).map(Arc::new);
+        let attempt = attempt.and_then(|block| {
+            board.with_room(false, |board| board.render(&self.draws, &self.pass(layout, &block, None, show)))?;
+            Ok(block)
         });
         match attempt {
-            Ok(block) => Ok(Some(Contents::At(block))),
+            Ok(block) => Ok(Some(block)),
             Err(Setback::Failed(error)) => Err(error),
             Err(Setback::NoRoom) => Ok(None),
         }
     }
 
     /// Draws into both buffers for good.
-    fn commit(&mut self, board: &mut Profile<impl Transport>, arrived: Arrived) -> Result<()> {
-        self.rendered = None;
+    fn commit(&mut self, board: &mut Profile<impl Transport>, show: bool, arrived: Arrived) -> Result<()> {
+        (self.rendered, self.packed) = (None, None);
         match board {
-            Profile::Wide(board) => self.commit_in_passes(board)?,
+            Profile::Wide(board) => self.commit_in_passes(board, show)?,
             Profile::Compact(board, _) => {
                 let Buffers { color, depth, .. } = self.replay(board, true, arrived)?;
                 (self.color, self.depth) = (Contents::Kept(color.into()), Contents::Kept(depth.into()));
                 self.draws.clear();
             }
         }
-        self.rendered = Some((self.color.clone(), 0));
+        (self.rendered, self.held_words) = (Some((self.color.clone(), 0)), 0);
         Ok(())
     }
 
@@ -234,7 +285,7 @@ impl Frame {
     }
 
     /// Takes as many passes as the board's memory needs.
-    fn commit_in_passes(&mut self, board: &mut Board<impl Transport>) -> Result<()> {
+    fn commit_in_passes(&mut self, board: &mut Board<impl Transport>, show: bool) -> Result<()> {
         // A buffer is drawn over, unless it is on the screen too.
         let words = self.words();
         let mut writable = |contents: &Contents| match contents {
@@ -245,9 +296,8 @@ impl Frame {
 
         let mut count = self.draws.len();
         loop {
-            match board.with_room(count <= 1, |board| {
-                self.pass(board, &self.draws[..count], self.extent(), &color, Some(&depth))
-            }) {
+            let pass = self.pass(self.extent(), &color, Some(&depth), show && count == self.draws.len());
+            match board.with_room(count <= 1, |board| board.render(&self.draws[..count], &pass)) {
                 Ok(()) => {
                     (self.color, self.depth) = (Contents::At(color.clone()), Contents::At(depth.clone()));
                     self.draws.drain(..count);
@@ -275,23 +325,20 @@ impl Frame {
         }
     }
 
+    fn packed_layout(&self) -> command::Frame {
+        command::Frame { packed: true, ..self.extent() }
+    }
+
     /// One pass over the tiles.
-    fn pass(
+    fn pass<'a>(
         &self,
-        board: &mut Board<impl Transport>,
-        draws: &[PreparedDraw],
         layout: command::Frame,
-        color: &Block,
-        depth: Option<&Block>,
-    ) -> Result<(), Setback> {
+        color: &'a Arc<Block>,
+        depth: Option<&'a Block>,
+        show: bool,
+    ) -> Pass<'a> {
         let ((load_color, color_source), (load_depth, depth_source)) = (self.color.source(), self.depth.source());
-        board.set_registers(&[
-            (Register::Frame, command::Frame { load_color, load_depth, store_depth: depth.is_some(), ..layout }.word()),
-            (Register::ColorSource, color_source),
-            (Register::DepthSource, depth_source),
-            (Register::ColorBuffer, color.address),
-            (Register::DepthBuffer, depth.map_or(0, |depth| depth.address)),
-        ])?;
-        board.render(draws)
+        let frame = command::Frame { load_color, load_depth, store_depth: depth.is_some(), ..layout };
+        Pass { frame, sources: [color_source, depth_source], color, depth, show }
     }
 }

@@ -1,51 +1,59 @@
-//! The hardware as a [`Device`].
+//! The hardware as a [`Device`](hal6_api::Device).
 
+mod blit;
 mod clear;
+mod device;
 mod frame;
 mod profile;
+mod read;
 mod statistics;
 
-use std::sync::Arc;
-
 use hal6_api::{
-    Capabilities, Change, Clear, Color, DepthStencil, Device, Draw, DrawFlags, Error, HandleTable, Primitive,
-    ProcessedVertex, Result, State, Surface, Target, Texture, TextureHandle, VertexBufferHandle, Vertices,
+    Color, Draw, Error, HandleTable, Primitive, Rect, Result, State, Surface, Targets, TextureHandle,
+    VertexBufferHandle, Vertices,
 };
-use hal6_protocol::command::{Register, Task};
-use hal6_protocol::layout::Packed;
 
 use crate::compact::Arrived;
-use crate::convert::{BoardTexture, PreparedDraw, Processing, SourceVertices};
+use crate::convert::{PreparedDraw, TextureResource, VertexResource};
 use crate::link::Link;
-use crate::wide::Block;
 use crate::{Progress, Transport};
 use frame::{Contents, Frame};
 use profile::Profile;
-pub use statistics::{Statistics, UnitStatistics};
+pub use statistics::{FrameStatistics, Statistics, UnitStatistics};
+
+type Textures = HandleTable<TextureHandle, TextureResource>;
 
 /// The hal6 hardware, on a board or in a simulator.
 ///
-/// Draws are put off until the picture is read or presented. Textures, vertices and indices are
-/// sent when first drawn with, and stay on the board, so a further frame costs only its state. A board
+/// Draws are put off until the picture is read or presented. Textures, vertices, indices and commands are
+/// sent when first drawn with, and stay on the board, so a further frame costs only what has changed. A board
 /// without memory is sent them again for each frame.
 pub struct Gpu<T> {
     board: Profile<T>,
-    target: Option<(State, Frame)>,
-    textures: HandleTable<TextureHandle, BoardTexture>,
-    buffers: HandleTable<VertexBufferHandle, SourceVertices>,
-    /// The colour buffer that the screen shows.
-    shown: Option<Arc<Block>>,
+    targets: Targets<Frame>,
+    textures: Textures,
+    buffers: HandleTable<VertexBufferHandle, VertexResource>,
 }
 
-fn current(target: &mut Option<(State, Frame)>) -> Result<&mut (State, Frame)> {
-    target.as_mut().ok_or(Error::NoTarget)
+/// Puts off a draw that the driver makes for itself, of vertices that nothing else uses.
+fn draw_own(
+    board: &mut Profile<impl Transport>,
+    frame: &mut Frame,
+    (state, textures): (&State, &Textures),
+    primitive: Primitive,
+    vertices: &Vertices,
+) -> Result<()> {
+    let mut buffers = HandleTable::default();
+    let buffer = buffers.insert(VertexResource::new(vertices)?);
+    let prepared = PreparedDraw::new(state, textures, buffers.get(buffer)?.source(), &Draw::new(primitive, buffer))?;
+    prepared.map_or(Ok(()), |prepared| frame.push(board, prepared, state))
 }
 
 impl<T: Transport> Gpu<T> {
     /// Greets the hardware at the other end of a transport.
     pub fn connect(transport: T) -> Result<Self> {
         let board = Profile::new(Link::connect(transport)?)?;
-        Ok(Self { board, target: None, textures: HandleTable::default(), buffers: HandleTable::default(), shown: None })
+        Ok(Self { board, targets: Targets::default(), textures: Textures::default(), buffers: HandleTable::default() })
     }
 
     /// The transport.
@@ -53,7 +61,8 @@ impl<T: Transport> Gpu<T> {
         self.board.link().transport()
     }
 
-    /// Whether the board has memory for a frame, and a video output on which [`Device::present`] shows it.
+    /// Whether the board has memory for a frame, and a video output on which
+    /// [`Device::present`](hal6_api::Device::present) shows it.
     pub fn has_video(&self) -> bool {
         matches!(self.board, Profile::Wide(_))
     }
@@ -63,8 +72,15 @@ impl<T: Transport> Gpu<T> {
         self.board.link_mut().on_progress(report);
     }
 
-    /// The work done since the connection was made or the statistics were reset. Draws that have
-    /// been put off are not in it.
+    /// Waits until every presented frame is drawn and on the screen. A program whose frames
+    /// [overlap](hal6_api::Presentation::overlap) calls this after its last.
+    pub fn finish(&mut self) -> Result<()> {
+        self.board.settle()?;
+        self.board.link_mut().wait_for_flips()
+    }
+
+    /// The work done since the connection was made or the statistics were reset. Draws that have been put off are
+    /// not in it, and nor are frames that overlap until they are read or [finished](Gpu::finish).
     pub fn statistics(&self) -> Statistics {
         self.board.statistics()
     }
@@ -74,122 +90,79 @@ impl<T: Transport> Gpu<T> {
         self.board.reset_statistics()
     }
 
-    /// Like [`Device::read_color`], but calls `arrived` with the picture so far as each part comes.
+    /// Like [`Device::read_color`](hal6_api::Device::read_color), but calls `arrived` with the picture so far as each
+    /// part comes.
     pub fn read_color_with(&mut self, mut arrived: impl FnMut(&Surface<Color>)) -> Result<Surface<Color>> {
-        self.read(Frame::color, Color, &mut arrived)
+        self.read_colors(self.whole_target()?, &mut arrived)
     }
 
-    /// Reads the buffer that `finish` gives.
+    fn whole_target(&self) -> Result<Rect> {
+        let target = self.targets.current()?.0.target;
+        Ok(Rect::new(0, 0, target.width, target.height))
+    }
+
+    fn read_colors(&mut self, rect: Rect, arrived: &mut dyn FnMut(&Surface<Color>)) -> Result<Surface<Color>> {
+        // A frame that has just been presented need not be drawn again, unless its alpha is wanted.
+        let Some((address, layout)) = self.targets.current()?.1.opaque_screen() else {
+            return self.read(Frame::color, rect, Color, arrived);
+        };
+        self.board.settle()?;
+        let colors = read::packed(self.board.link_mut(), address, layout, rect)?;
+        let surface = Surface::from_fn(rect.width, rect.height, |x, y| Color(colors[(y * rect.width + x) as usize]));
+        arrived(&surface);
+        Ok(surface)
+    }
+
+    /// Reads a rectangle of the buffer that `finish` gives.
     fn read<P: Clone>(
         &mut self,
         finish: fn(&mut Frame, &mut Profile<T>, Arrived) -> Result<Contents>,
+        rect: Rect,
         pixel: fn(u32) -> P,
         arrived: &mut dyn FnMut(&Surface<P>),
     ) -> Result<Surface<P>> {
-        let (State { target: Target { width, height, .. }, .. }, frame) = current(&mut self.target)?;
-        let mut surface = Surface::filled(*width, *height, pixel(0));
+        let whole = rect == self.whole_target()?;
+        let (state, frame) = self.targets.current_mut()?;
+        let mut surface = Surface::filled(rect.width, rect.height, pixel(0));
         let mut take = |offset: usize, words: &[u32]| {
             for (place, &word) in (offset as u32..).zip(words) {
-                surface[(place % *width, place / *width)] = pixel(word);
+                surface[(place % rect.width, place / rect.width)] = pixel(word);
             }
             arrived(&surface);
         };
-        match finish(frame, &mut self.board, &mut take)? {
-            Contents::At(block) => self.board.link_mut().read_memory_with(block.address, frame.words(), take)?,
-            contents => take(0, &contents.on_host(frame.words())),
-        }
+        let mut ignore = |_: usize, _: &[u32]| {};
+        let contents = finish(frame, &mut self.board, if whole { &mut take } else { &mut ignore })?;
+        self.board.settle()?;
+        read::words(self.board.link_mut(), &contents, state.target, rect, &mut take)?;
         Ok(surface)
     }
-}
 
-impl<T: Transport> Device for Gpu<T> {
-    fn capabilities(&self) -> Capabilities {
-        Capabilities::full(self.board.name())
+    /// Puts off the draws of a blit that has been checked.
+    fn blit_rect(&mut self, texture: TextureHandle, source: Rect, to: Rect, keyed: bool) -> Result<()> {
+        let (current, frame) = self.targets.current_mut()?;
+        let state = blit::state(current.target, texture, keyed);
+        blit::triangles(self.textures.get(texture)?.texture(), source, to)?.iter().try_for_each(|vertices| {
+            draw_own(&mut self.board, frame, (&state, &self.textures), Primitive::TriangleList, vertices)
+        })
     }
 
-    fn set_target(&mut self, target: Target) -> Result<()> {
-        target.validate()?;
-        self.target = Some((State::new(target), Frame::new(target)));
-        Ok(())
-    }
-
-    fn set(&mut self, change: Change) -> Result<()> {
-        if let Change::Texture(_, Some(texture)) = change {
-            self.textures.get(texture)?;
+    /// Notes that a version of a resource, of so many words, now lives on only in the draws that were given it.
+    fn supersede(&mut self, words: usize) {
+        if let Ok((_, frame)) = self.targets.current_mut() {
+            frame.hold(words);
         }
-        current(&mut self.target)?.0.apply(change)
     }
 
-    fn create_texture(&mut self, texture: &Texture) -> Result<TextureHandle> {
-        Ok(self.textures.insert(BoardTexture::new(texture)))
-    }
-
-    fn destroy_texture(&mut self, texture: TextureHandle) -> Result<()> {
-        self.textures.remove(texture)?;
-        self.target.iter_mut().for_each(|(state, _)| state.unbind(texture));
-        Ok(())
-    }
-
-    fn create_vertex_buffer(&mut self, vertices: &Vertices) -> Result<VertexBufferHandle> {
-        Ok(self.buffers.insert(SourceVertices::new(vertices)?))
-    }
-
-    fn destroy_vertex_buffer(&mut self, buffer: VertexBufferHandle) -> Result<()> {
-        self.buffers.remove(buffer).map(drop)
-    }
-
-    fn clear(&mut self, clear: Clear) -> Result<()> {
-        clear.validate()?;
-        let (state, frame) = current(&mut self.target)?;
-        let mut draw = |frame: &mut Frame| {
-            let (state, vertices) = clear::rectangle(clear, state)?;
-            let mut buffers = HandleTable::default();
-            let buffer = buffers.insert(SourceVertices::new(&vertices)?);
-            let call = Draw::new(Primitive::TriangleStrip, buffer);
-            let prepared = PreparedDraw::new(&state, &self.textures, buffers.get(buffer)?, &call)?;
-            prepared.map_or(Ok(()), |prepared| frame.push(&mut self.board, prepared, &state))
-        };
-        let whole = (state.viewport.width, state.viewport.height) == (state.target.width, state.target.height);
-        if whole { frame.clear(clear, draw) } else { draw(frame) }
-    }
-
-    fn draw(&mut self, call: &Draw) -> Result<()> {
-        let (state, frame) = current(&mut self.target)?;
-        let prepared = PreparedDraw::new(state, &self.textures, self.buffers.get(call.buffer)?, call)?;
-        prepared.map_or(Ok(()), |prepared| frame.push(&mut self.board, prepared, state))
-    }
-
-    fn process_vertices(&mut self, buffer: VertexBufferHandle, flags: DrawFlags) -> Result<Vec<ProcessedVertex>> {
-        let (state, _) = current(&mut self.target)?;
-        let source = self.buffers.get(buffer)?;
-        if source.vertices.format().transformed {
-            return Ok(source.vertices.iter().map(Processing::copy).collect());
+    /// Refuses a further target, of so many pixels, if the board could not hold it beside all that only it has.
+    fn check_room(&self, pixels: usize) -> Result<()> {
+        let Profile::Wide(board) = &self.board else { return Ok(()) };
+        let targets = self.targets.iter().map(|(_, frame)| frame.words()).sum::<usize>() + pixels;
+        let textures = self.textures.iter().filter_map(|(_, texture)| Some(texture.block()?.words as usize));
+        let (found, limit) = (2 * targets + textures.sum::<usize>(), board.link.info().memory_words.index());
+        if found > limit {
+            let what = "the number of bytes of the board's memory that the targets' colour and depth need";
+            return Err(Error::Limit { what, found: 4 * found, limit: 4 * limit });
         }
-        let processing = Processing::new(state, source, flags);
-        let records = self.board.process(&processing.batch)?;
-        let records = records.chunks(Processing::RECORD_WORDS);
-        Ok(source.vertices.iter().zip(records).map(|(vertex, record)| processing.decode(vertex, record)).collect())
-    }
-
-    fn read_color(&mut self) -> Result<Surface<Color>> {
-        self.read_color_with(|_| {})
-    }
-
-    fn read_depth(&mut self) -> Result<Surface<DepthStencil>> {
-        self.read(|frame, board, _| frame.depth(board), frame::depth_stencil, &mut |_| {})
-    }
-
-    fn present(&mut self) -> Result<()> {
-        let (_, frame) = current(&mut self.target)?;
-        let (contents, layout) = frame.screen(&mut self.board)?;
-        // The compact profile has no screen, so its frame is only drawn.
-        let (Contents::At(block), Profile::Wide(board)) = (contents, &mut self.board) else {
-            return Ok(());
-        };
-        board.set_registers(&[(Register::Frame, layout.word()), (Register::Screen, block.address)])?;
-        board.link.run(Task::Flip)?;
-        board.link.flush()?;
-        self.shown = Some(block);
         Ok(())
     }
 }

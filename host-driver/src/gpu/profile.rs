@@ -4,6 +4,7 @@ use hal6_api::Result;
 use hal6_protocol::packet;
 
 use super::statistics::Statistics;
+use crate::blob::Blob;
 use crate::convert::Batch;
 use crate::link::{Link, Traffic};
 use crate::wide::{self, Tally};
@@ -19,10 +20,12 @@ pub enum Profile<T> {
 impl<T: Transport> Profile<T> {
     pub fn new(link: Link<T>) -> Result<Self> {
         let traffic = link.traffic();
-        Ok(match link.info().profile {
+        let mut board = match link.info().profile {
             packet::Profile::Wide => Self::Wide(wide::Board::new(link)?),
             packet::Profile::Compact => Self::Compact(compact::Board::new(link)?, traffic),
-        })
+        };
+        board.link_mut().start_timing_frames();
+        Ok(board)
     }
 
     pub fn name(&self) -> &'static str {
@@ -54,7 +57,7 @@ impl<T: Transport> Profile<T> {
     }
 
     pub fn reset_statistics(&mut self) -> Result<()> {
-        self.link_mut().finish()?;
+        self.link_mut().wait_for_flips()?;
         match self {
             Self::Wide(board) => board.tally = Tally::start(&mut board.link)?,
             Self::Compact(board, before) => {
@@ -62,7 +65,29 @@ impl<T: Transport> Profile<T> {
                 *before = board.link.traffic();
             }
         }
+        self.link_mut().start_timing_frames();
         Ok(())
+    }
+
+    /// Whether a draw can be given a list of the vertices to transform.
+    pub fn can_gather(&self) -> bool {
+        matches!(self, Self::Compact(..)) || self.link().is_extended()
+    }
+
+    /// Waits until all that has been sent is drawn and counted.
+    pub fn settle(&mut self) -> Result<()> {
+        if let Self::Wide(board) = self { board.settle() } else { Ok(()) }
+    }
+
+    pub fn end_frame(&mut self) {
+        if let Self::Wide(board) = self {
+            board.end_frame();
+        }
+    }
+
+    /// Sends a blob to the board's memory, if it has one.
+    pub fn preload(&mut self, blob: &Blob) -> Result<()> {
+        if let Self::Wide(board) = self { board.preload(blob) } else { Ok(()) }
     }
 
     /// Transforms a batch, and gives its records.

@@ -2,8 +2,8 @@
 
 use hal6_protocol::layout::Packed;
 
-use crate::Transport;
 use crate::link::{Link, Traffic};
+use crate::{LinkKind, Transport};
 
 /// How long the host waits for a reply over USB.
 const ROUND_TRIP_SECONDS: f64 = 0.001;
@@ -36,6 +36,19 @@ pub struct Statistics {
     pub clock_mhz: f64,
     /// The time that it all takes on a board: the core's, then the link's, then 1 ms for each round trip.
     pub board_seconds: f64,
+    /// Each presented frame that has been drawn, up to 65,536 of them.
+    pub frames: Vec<FrameStatistics>,
+}
+
+/// What one presented frame cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FrameStatistics {
+    /// The bytes sent to the board since the frame before was presented.
+    pub bytes: u64,
+    /// The time from the frame before being ready to show to this one being ready, as the host saw it by the
+    /// transport's clock. In a simulation that includes the link only if the link is simulated too.
+    pub seconds: f64,
 }
 
 impl Statistics {
@@ -49,10 +62,16 @@ impl Statistics {
             retries: now.retries - before.retries,
         };
         let [clock, baud] = [link.info().clock_hz, link.info().baud].map(|rate| f64::from(rate.word()));
-        let link_seconds = 10.0 * (traffic.bytes_to_board + traffic.bytes_from_board) as f64 / baud;
+        let rate = if link.transport().kind() == LinkKind::Ft232h { LinkKind::FT232H_RATE } else { baud / 10.0 };
+        let link_seconds = (traffic.bytes_to_board + traffic.bytes_from_board) as f64 / rate;
         let board_seconds =
             self.core_cycles as f64 / clock + link_seconds + ROUND_TRIP_SECONDS * traffic.round_trips as f64;
-        Self { traffic, clock_mhz: clock / 1e6, board_seconds, ..self }
+        let log = link.frame_log();
+        let frames = log.sent.windows(2).zip(log.ready_at.windows(2)).map(|(sent, ready)| FrameStatistics {
+            bytes: sent[1] - sent[0],
+            seconds: (ready[1] - ready[0]).as_secs_f64(),
+        });
+        Self { traffic, clock_mhz: clock / 1e6, board_seconds, frames: frames.collect(), ..self }
     }
 }
 

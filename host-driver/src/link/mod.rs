@@ -1,6 +1,8 @@
 //! Commands to the board: queued, split to the protocol's sizes and gathered into packets.
 //! [`session`] gets those across, and [`watchdog`] notices a pipeline that has stopped.
 
+pub(crate) mod encode;
+mod frames;
 mod orders;
 mod session;
 mod watchdog;
@@ -8,10 +10,13 @@ mod watchdog;
 use std::collections::BTreeMap;
 
 use hal6_api::{Error, Result};
-use hal6_protocol::command::{Counter, Header, MAX_COUNT, Opcode, Register, Task, Unit};
+use hal6_protocol::command::{Counter, MAX_COUNT, Opcode, Register, Task, Unit};
+use hal6_protocol::extended::{Extended, Work};
 use hal6_protocol::layout::Packed;
 use hal6_protocol::packet::BoardInfo;
 
+pub(crate) use self::encode::Command;
+use self::encode::header;
 use self::orders::Orders;
 pub(crate) use self::orders::{PACKET_BYTES, Ticket};
 use self::session::{PATIENCE, Session};
@@ -66,6 +71,10 @@ pub struct Link<T> {
     session: Session<T>,
     /// Commands that are not in a packet yet.
     queue: Vec<u32>,
+    /// One of them may take long: it is not a write to memory.
+    queue_may_block: bool,
+    /// No command that waits has been queued since work was started in the background.
+    in_background: bool,
     orders: Orders,
 }
 
@@ -74,10 +83,6 @@ struct Read {
     command: Vec<u32>,
     offset: usize,
     count: usize,
-}
-
-fn header(opcode: Opcode, first: usize, count: usize) -> u32 {
-    Header { opcode, first: first.into(), count: count.into() }.word()
 }
 
 /// Refuses a run of `count` things from `first` up that passes `limit`.
@@ -89,7 +94,8 @@ fn check_end(what: &'static str, first: usize, count: usize, limit: usize) -> Re
 impl<T: Transport> Link<T> {
     /// Greets the board, checks its version, and waits for what an earlier host left it to do.
     pub fn connect(transport: T) -> Result<Self> {
-        Ok(Self { session: Session::open(transport)?, queue: Vec::new(), orders: Orders::default() })
+        let (session, orders) = (Session::open(transport)?, Orders::default());
+        Ok(Self { session, queue: Vec::new(), queue_may_block: false, in_background: false, orders })
     }
 
     /// What the board says of itself.
@@ -115,31 +121,27 @@ impl<T: Transport> Link<T> {
     /// Writes the registers from `first` up.
     pub fn write_registers(&mut self, first: Register, values: &[u32]) -> Result<()> {
         check_end("the end of the registers written", first as usize, values.len(), Register::ALL.len())?;
-        self.push(&[header(Opcode::WriteRegisters, first as usize, values.len())], values)
+        self.push(&encode::write_registers(first, values))
     }
 
     /// Writes the low 36 bits of each value to the engine's constants, from `first` up.
     pub fn write_constants(&mut self, first: u16, values: &[i64]) -> Result<()> {
         check_end("the end of the constants written", first.into(), values.len(), 1 << 9)?;
-        for (first, values) in (usize::from(first)..).step_by(MAX_COUNT / 2).zip(values.chunks(MAX_COUNT / 2)) {
-            let words: Vec<u32> = values.iter().flat_map(|&value| [value as u32, (value >> 32) as u32 & 15]).collect();
-            self.push(&[header(Opcode::WriteConstants, first, words.len())], &words)?;
-        }
-        Ok(())
+        self.push_all(encode::write_constants(first.into(), values))
     }
 
     /// Stores words from `address` up.
     pub fn write_memory(&mut self, address: u32, words: &[u32]) -> Result<()> {
         self.check_memory(address, words.len())?;
         for (address, words) in (address..).step_by(MAX_COUNT).zip(words.chunks(MAX_COUNT)) {
-            self.push(&[header(Opcode::WriteMemory, 0, words.len()), address], words)?;
+            self.append(&[&[header(Opcode::WriteMemory, 0, words.len()), address], words].concat())?;
         }
         Ok(())
     }
 
     /// Runs a task.
     pub fn run(&mut self, task: Task) -> Result<()> {
-        self.push(&[header(Opcode::Run, task as usize, 0)], &[])
+        self.push(&encode::run(task))
     }
 
     /// Reads `count` words from `address` up, once all earlier commands have run.
@@ -153,26 +155,47 @@ impl<T: Transport> Link<T> {
     /// The same, but hands over each run of words, with its offset, as it arrives. Every word comes
     /// once; they come in order unless the link loses some.
     pub fn read_memory_with(&mut self, address: u32, count: usize, take: impl FnMut(usize, &[u32])) -> Result<()> {
-        self.check_memory(address, count)?;
-        let reads = (0..count).step_by(MAX_COUNT).map(|offset| {
-            let count = MAX_COUNT.min(count - offset);
-            Read { command: vec![header(Opcode::ReadMemory, 0, count), address + offset as u32], offset, count }
+        self.read_rows(address, [count, 1], 0, take)
+    }
+
+    /// The same for rows of words that lie `stride` apart. Offsets count as if there were nothing between them.
+    pub(crate) fn read_rows(
+        &mut self,
+        address: u32,
+        [length, rows]: [usize; 2],
+        stride: usize,
+        take: impl FnMut(usize, &[u32]),
+    ) -> Result<()> {
+        self.check_memory(address, length.saturating_add((rows - 1) * stride))?;
+        let (length, rows) = if stride == length { (length * rows, 1) } else { (length, rows) };
+        let starts = (0..rows).flat_map(|row| (0..length).step_by(MAX_COUNT).map(move |first| (row, first)));
+        let reads = starts.map(|(row, first)| {
+            let (count, address) = (MAX_COUNT.min(length - first), address + (row * stride + first) as u32);
+            Read { command: vec![header(Opcode::ReadMemory, 0, count), address], offset: row * length + first, count }
         });
-        self.read(reads.collect(), take)
+        self.read(reads.collect(), None, take)
     }
 
     /// Reads every counter, once all earlier commands have run.
     pub fn read_counters(&mut self) -> Result<Counters> {
-        let count = Counter::ALL.len() + 3 * Unit::ALL.len();
+        self.read_first_counters(Counter::ALL.len() + 3 * Unit::ALL.len(), None).map(Counters)
+    }
+
+    /// Finds out whether the arena has overflowed. The board goes on to start `work` without waiting for the host.
+    pub(crate) fn read_overflow_and_start(&mut self, work: Work) -> Result<bool> {
+        Ok(self.read_first_counters(Counter::Overflow as usize + 1, Some(work))?[Counter::Overflow as usize] != 0)
+    }
+
+    fn read_first_counters(&mut self, count: usize, work: Option<Work>) -> Result<Vec<u32>> {
         let mut values = Vec::new();
         let read = Read { command: vec![header(Opcode::ReadCounters, 0, count)], offset: 0, count };
-        self.read(vec![read], |_, words| values = words.to_vec())?;
-        Ok(Counters(values))
+        self.read(vec![read], work, |_, words| values = words.to_vec())?;
+        Ok(values)
     }
 
     /// Sends what is queued, without waiting for it to run.
     pub fn flush(&mut self) -> Result<()> {
-        self.session.send(std::mem::take(&mut self.queue), &mut |_, _| {})
+        self.session.send(std::mem::take(&mut self.queue), std::mem::take(&mut self.queue_may_block), &mut |_, _| {})
     }
 
     /// Waits until every command has run.
@@ -190,17 +213,33 @@ impl<T: Transport> Link<T> {
         PACKET_WORDS.min(self.session.window() as usize / 4)
     }
 
-    fn push(&mut self, head: &[u32], body: &[u32]) -> Result<()> {
-        if self.queue.len() + head.len() + body.len() > self.packet_words() {
-            self.flush()?;
-        }
-        self.queue.extend(head.iter().chain(body));
+    pub(crate) fn push_all(&mut self, commands: impl IntoIterator<Item = Command>) -> Result<()> {
+        commands.into_iter().try_for_each(|command| self.push(&command))
+    }
+
+    /// Queues a command that waits for any work in the background.
+    fn push(&mut self, command: &[u32]) -> Result<()> {
+        self.append(command)?;
+        (self.queue_may_block, self.in_background) = (true, false);
         Ok(())
     }
 
-    /// Asks for all the reads at once, then again for those whose replies were lost. No other
-    /// command runs in between, so a read that is repeated finds the same words.
-    fn read(&mut self, mut reads: Vec<Read>, mut take: impl FnMut(usize, &[u32])) -> Result<()> {
+    fn append(&mut self, command: &[u32]) -> Result<()> {
+        if self.queue.len() + command.len() > self.packet_words() {
+            self.flush()?;
+        }
+        self.queue.extend(command);
+        Ok(())
+    }
+
+    /// Asks for all the reads at once, then again for those whose replies were lost. Nothing runs in between but
+    /// `work`, which follows the first asking. So without that, a read that is repeated finds the same words.
+    fn read(
+        &mut self,
+        mut reads: Vec<Read>,
+        mut work: Option<Work>,
+        mut take: impl FnMut(usize, &[u32]),
+    ) -> Result<()> {
         self.flush()?;
         let mut last_success = None;
         while !reads.is_empty() {
@@ -221,8 +260,10 @@ impl<T: Transport> Link<T> {
                     missing.remove(&position);
                 }
             };
-            for packet in packets {
-                self.session.send(packet, &mut answer)?;
+            self.in_background = work.is_some();
+            let start = work.take().map(|work| vec![Extended::Background.header(work.word())]);
+            for packet in packets.into_iter().chain(start) {
+                self.session.send(packet, true, &mut answer)?;
             }
             self.session.drain(&mut answer)?;
 

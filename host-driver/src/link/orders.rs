@@ -73,6 +73,6 @@ impl<T: Transport> Link<T> {
         let mut bytes = std::mem::take(&mut self.orders.queue);
         bytes.resize(bytes.len().next_multiple_of(4), 0);
         let words = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-        self.session.send(words, &mut |ticket, words| _ = self.orders.replies.insert(ticket, words.to_vec()))
+        self.session.send(words, true, &mut |ticket, words| _ = self.orders.replies.insert(ticket, words.to_vec()))
     }
 }

@@ -15,17 +15,21 @@ const LONGEST_TOIL: u64 = 4000;
 #[derive(Default)]
 pub struct Watchdog {
     last: Status,
+    was_flipping: bool,
     /// The clocks since a unit was busy, and since anything was counted.
     resting: u64,
     toiling: u64,
 }
 
 impl Watchdog {
-    /// Takes the next status, and fails if the pipeline has stalled.
-    pub fn observe(&mut self, status: Status, info: BoardInfo) -> Result<()> {
+    /// Takes the next status, with whether a flip is waiting, and fails if the pipeline has stalled.
+    pub fn observe(&mut self, status: Status, flipping: bool, info: BoardInfo) -> Result<()> {
         let last = std::mem::replace(&mut self.last, status);
         // The task may have started just now, unless it was under way at the last status too.
-        let moved = status.done != last.done || last.done == last.received || status.advanced;
+        let was_idle = !std::mem::replace(&mut self.was_flipping, flipping) && last.done == last.received;
+        let moved = status.done != last.done || was_idle || status.advanced;
+        // Nothing is stalled if nothing is left to do.
+        let moved = moved || (!flipping && status.done == status.received);
         let clocks = (status.time.value().wrapping_sub(last.time.value()) & 0xfff) << TIME_STEP_LOG;
         self.resting = if moved || status.worked { 0 } else { self.resting + clocks };
         self.toiling = if moved { 0 } else { self.toiling + clocks };
@@ -62,7 +66,7 @@ mod tests {
         let mut watchdog = Watchdog::default();
         (0..20_000u64).step_by(3).find_map(|time| {
             let status = Status { received: 4.into(), time: time.into(), ..status };
-            let error = watchdog.observe(status, BoardInfo::wide(100_000_000, 0)).err()?;
+            let error = watchdog.observe(status, false, BoardInfo::wide(100_000_000, 0)).err()?;
             Some(((time << TIME_STEP_LOG) / 100_000, error.to_string()))
         })
     }

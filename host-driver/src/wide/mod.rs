@@ -1,24 +1,39 @@
 //! The wide profile's board, which has memory of its own. The driver remembers what that holds, so
 //! that nothing is sent which is there already.
+//!
+//! A bitstream from before the extended commands still draws. It is sent each frame's commands whole, and each frame
+//! is finished before the next begins.
 
-mod heap;
+mod copy;
+mod list;
+mod memory;
 mod residents;
 mod tally;
 
-use std::collections::BTreeMap;
+use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
 
-use hal6_api::Error;
-use hal6_protocol::command::{Counter, Register, StateBlock, Task};
+use hal6_api::{Error, Presentation};
+use hal6_protocol::command::{Counter, Frame, Register, StateBlock, Task};
+use hal6_protocol::extended::{DisplayFrame, Work};
 use hal6_protocol::layout::Packed;
+use hal6_protocol::memory::TILE_SIZE;
 
-pub use self::heap::Block;
-use self::heap::Heap;
+use self::list::{BatchPlaces, DrawPlaces, List, Mirror, Writer};
+use self::memory::Patch;
 use self::residents::Residents;
 pub use self::tally::Tally;
 use crate::Transport;
-use crate::blob::Blob;
-use crate::convert::{Batch, PreparedDraw};
+use crate::blob::{Blob, History};
+use crate::convert::{Batch, BoardTexture, PreparedDraw};
+use crate::heap::{Block, Heap};
 use crate::link::Link;
+
+/// The passes of a frame whose commands are remembered for the next. After that many, a new frame counts as begun.
+const REMEMBERED_PASSES: usize = 16;
+
+/// The share of the free memory that the arena takes if frames overlap. The rest is for the next frame's uploads.
+const ARENA_SHARE: f64 = 0.75;
 
 /// Why work was not done.
 pub enum Setback {
@@ -42,95 +57,96 @@ impl From<Setback> for Error {
     }
 }
 
-/// The values last written to some numbered places.
-#[derive(Default)]
-struct Mirror(BTreeMap<usize, i64>);
-
-impl Mirror {
-    /// Notes new values, and gives those that differ as runs of neighbours.
-    fn update(&mut self, values: impl IntoIterator<Item = (usize, i64)>) -> Vec<(usize, Vec<i64>)> {
-        let mut runs: Vec<(usize, Vec<i64>)> = Vec::new();
-        for (place, value) in BTreeMap::from_iter(values) {
-            if self.0.insert(place, value) != Some(value) {
-                match runs.last_mut() {
-                    Some((first, run)) if *first + run.len() == place => run.push(value),
-                    _ => runs.push((place, vec![value])),
-                }
-            }
-        }
-        runs
-    }
+/// One pass over the tiles: what they start from, and where they go.
+pub struct Pass<'a> {
+    pub frame: Frame,
+    /// The words for `ColorSource` and `DepthSource`.
+    pub sources: [u32; 2],
+    pub color: &'a Arc<Block>,
+    pub depth: Option<&'a Block>,
+    /// The colour buffer is then shown.
+    pub show: bool,
 }
 
 pub struct Board<T> {
     pub link: Link<T>,
     pub tally: Tally,
+    pub presentation: Presentation,
     heap: Heap,
     residents: Residents,
+    patches: Vec<Patch>,
+    /// The registers that describe a pass. Those of a draw are its list's affair.
     registers: Mirror,
-    constants: Mirror,
+    /// For each pass of a frame, the last versions of its camera's commands and of its table.
+    lists: [[History; 2]; REMEMBERED_PASSES],
+    passes: usize,
+    /// The colour buffers of the last flips. The newest may still wait for the vertical sync.
+    screens: VecDeque<Arc<Block>>,
+}
+
+/// The most words of the arena that the draws can need, wherever their vertices fall.
+fn arena_bound(draws: &[PreparedDraw], frame: Frame) -> u64 {
+    // Clipping makes no more records and shapes of a primitive than this. A bin entry takes under 5 words.
+    const PIECES: u64 = 16;
+    let tiles =
+        [frame.last_x, frame.last_y].map(|last| last.value() / u64::from(TILE_SIZE) + 1).iter().product::<u64>();
+    let of_draw = |draw: &PreparedDraw| {
+        let record = draw.batch.assembly.record_words.value();
+        draw.batch.used.len() as u64 * record + draw.primitives.len() as u64 * PIECES * (record + 5 * tiles)
+    };
+    draws.iter().map(of_draw).sum::<u64>() + 64 * (tiles + 4)
+}
+
+/// The words of the draws' textures and vertices.
+fn resource_words(draws: &[PreparedDraw]) -> usize {
+    let textures = draws.iter().flat_map(|draw| draw.pixel_state.textures().map(|(_, texture)| &texture.blob));
+    let blobs = textures.chain(draws.iter().map(|draw| &draw.batch.source));
+    let sizes: HashSet<_> = blobs.map(|blob| (blob.digest(), blob.words().len())).collect();
+    sizes.iter().map(|(_, words)| words).sum()
 }
 
 impl<T: Transport> Board<T> {
     pub fn new(mut link: Link<T>) -> Result<Self, Error> {
+        link.start_counting_frames()?;
         let (tally, heap) = (Tally::start(&mut link)?, Heap::new(link.info().memory_words.word()));
         Ok(Self {
             link,
             tally,
+            presentation: Presentation::default(),
             heap,
             residents: Residents::default(),
+            patches: Vec::new(),
             registers: Mirror::default(),
-            constants: Mirror::default(),
+            lists: Default::default(),
+            passes: 0,
+            screens: VecDeque::new(),
         })
     }
 
-    pub fn set_registers(&mut self, values: &[(Register, u32)]) -> Result<(), Error> {
-        for (first, run) in
-            self.registers.update(values.iter().map(|&(register, value)| (register as usize, value.into())))
-        {
-            self.link
-                .write_registers(Register::ALL[first], &run.iter().map(|&value| value as u32).collect::<Vec<_>>())?;
+    fn overlaps(&self) -> bool {
+        self.presentation.overlap && self.link.is_extended()
+    }
+
+    /// Notes that the program has ended a frame, so the next pass is likely to resemble this frame's first.
+    pub fn end_frame(&mut self) {
+        if std::mem::take(&mut self.passes) > 0 {
+            self.residents.next_frame();
         }
-        Ok(())
     }
 
-    /// Room for a buffer of pixels, which comes before anything that can be sent again.
-    pub fn allocate(&mut self, words: usize) -> Result<Block, Setback> {
-        self.heap
-            .allocate(words)
-            .or_else(|| self.residents.evict(true).then(|| self.heap.allocate(words))?)
-            .ok_or(Setback::NoRoom)
+    /// Waits until all is drawn, and brings the tally up to date.
+    pub fn settle(&mut self) -> Result<(), Error> {
+        if self.tally.is_behind { self.tally.update(&mut self.link).map(drop) } else { Ok(()) }
     }
 
-    /// Runs `pass`. If memory runs out, runs it again without what it did not use, and if
-    /// `desperate`, once more from an empty memory.
-    pub fn with_room<R>(
-        &mut self,
-        desperate: bool,
-        mut pass: impl FnMut(&mut Self) -> Result<R, Setback>,
-    ) -> Result<R, Setback> {
-        self.residents.next_pass();
-        let mut result = pass(self);
-        for all in [false, true] {
-            if matches!(result, Err(Setback::NoRoom)) && (desperate || !all) && self.residents.evict(all) {
-                result = pass(self);
-            }
-        }
-        result
+    fn set_registers(&mut self, values: &[(Register, u32)]) -> Result<(), Error> {
+        self.link.push_all(self.registers.set_registers(values))
     }
 
-    /// A blob's address, once it has been sent.
-    fn place(&mut self, blob: &Blob) -> Result<u32, Setback> {
-        let (address, new) = self.residents.place(blob, &self.heap).ok_or(Setback::NoRoom)?;
-        if new {
-            self.link.write_memory(address, blob.words())?;
-        }
-        Ok(address)
-    }
-
-    /// Empties the bins, and gives them all the memory that is left.
-    fn begin(&mut self) -> Result<Block, Setback> {
-        let arena = self.heap.allocate_most().ok_or(Setback::NoRoom)?;
+    /// Empties the bins, and gives them a share of the memory that is left.
+    fn begin(&mut self, share: f64) -> Result<Block, Setback> {
+        self.fence()?;
+        let arena = self.heap.allocate_most(share).ok_or(Setback::NoRoom)?;
         // The address after the last word of memory would not fit its register.
         self.set_registers(&[
             (Register::ArenaStart, arena.address),
@@ -138,18 +154,6 @@ impl<T: Transport> Board<T> {
         ])?;
         self.link.run(Task::Begin)?;
         Ok(arena)
-    }
-
-    fn transform(&mut self, batch: &Batch, source: u32) -> Result<(), Error> {
-        for (first, run) in self.constants.update(batch.constants.0.iter().copied()) {
-            self.link.write_constants(first as u16, &run)?;
-        }
-        self.set_registers(&[
-            (Register::Vertices, source + (batch.used.start * batch.assembly.source_words.index()) as u32),
-            (Register::VertexCount, batch.used.len() as u32),
-            (Register::Assembly, batch.assembly.word()),
-        ])?;
-        self.link.run(Task::Transform)
     }
 
     /// Waits for the board, and finds out whether the arena was large enough.
@@ -160,35 +164,121 @@ impl<T: Transport> Board<T> {
         }
     }
 
-    /// Bins the draws and renders the tiles, from and to where the registers say.
-    pub fn render(&mut self, draws: &[PreparedDraw]) -> Result<(), Setback> {
-        let mut places = Vec::with_capacity(draws.len());
-        for draw in draws {
-            let state = draw.pixel_state.link(|texture| self.place(texture))?;
-            let state = StateBlock { address: self.place(&state)?.into(), words: state.words().len().into() };
-            let indices = draw.indices.as_ref().map(|indices| self.place(indices)).transpose()?;
-            places.push((self.place(&draw.batch.source)?, indices, state));
+    fn place_batch(&mut self, batch: &Batch) -> Result<BatchPlaces, Setback> {
+        let list = batch.list.as_ref().map(|list| self.place(list)).transpose()?;
+        Ok(BatchPlaces { source: self.place(&batch.source)?, list })
+    }
+
+    fn place_draw(&mut self, draw: &PreparedDraw) -> Result<DrawPlaces, Setback> {
+        let state = draw.pixel_state.link(|texture: &BoardTexture| match &texture.block {
+            Some(block) => Ok(block.address),
+            None => self.place(&texture.blob),
+        })?;
+        let state = StateBlock { address: self.place(&state)?.into(), words: state.words().len().into() };
+        let indices = draw.indices.as_ref().map(|indices| self.place(indices)).transpose()?;
+        Ok(DrawPlaces { batch: self.place_batch(&draw.batch)?, indices, state })
+    }
+
+    /// Puts a list in memory. Gives its table's address and length.
+    fn place_list(&mut self, list: List) -> Result<(u32, usize), Setback> {
+        let [camera, earlier_tables] = self.lists[self.passes].clone();
+        let camera = Blob::after(list.camera, camera);
+        let camera_address = self.place(&camera)?;
+        let mut table = Vec::new();
+        for entry in list.entries {
+            table.extend(entry.camera.into_iter().flat_map(|words| list::segments(camera_address, words)));
+            let words = 0..entry.steady.len();
+            table.extend(list::segments(self.place(&Blob::new(entry.steady))?, words));
         }
-        let _arena = self.begin()?;
-        for (draw, (source, indices, state)) in draws.iter().zip(places) {
-            self.transform(&draw.batch, source)?;
-            self.set_registers(&[
-                (Register::Indices, indices.unwrap_or(0)),
-                (Register::IndexCount, draw.index_count() as u32),
-                (Register::FirstPrimitive, draw.primitives.start as u32),
-                (Register::State, state.word()),
-            ])?;
-            self.link.run(Task::Assemble)?;
+        let table = Blob::after(table, earlier_tables);
+        self.lists[self.passes] = [camera.history(), table.history()];
+        Ok((self.place(&table)?, table.words().len()))
+    }
+
+    /// The `Frame` register, with the options of a flip.
+    fn display(&self, frame: Frame) -> u32 {
+        let Presentation { vsync, doubled, .. } = self.presentation;
+        DisplayFrame { frame, immediate: !vsync && self.link.is_extended(), doubled }.word()
+    }
+
+    /// Bins the draws and renders the tiles. If frames overlap, it waits for the board only if the arena might run out,
+    /// and then only until the draws are binned.
+    pub fn render(&mut self, draws: &[PreparedDraw], pass: &Pass) -> Result<(), Setback> {
+        if resource_words(draws) > self.link.info().memory_words.index() {
+            return Err(Setback::NoRoom);
         }
-        self.link.run(Task::Render)?;
-        self.check_arena()
+        let places = draws.iter().map(|draw| self.place_draw(draw)).collect::<Result<Vec<_>, _>>()?;
+        let stored = self.link.is_extended() && !draws.is_empty();
+        let table = stored.then(|| self.place_list(List::new(draws, &places))).transpose()?;
+
+        let arena = self.begin(if self.overlaps() { ARENA_SHARE } else { 1.0 })?;
+        if let Some((address, segments)) = table {
+            self.link.call(address, segments)?;
+        } else {
+            let mut writer = Writer::default();
+            self.link.push_all(draws.iter().zip(&places).flat_map(|(draw, at)| writer.draw(draw, at, |_| true)))?;
+        }
+        let mut registers = vec![
+            (Register::Frame, self.display(pass.frame)),
+            (Register::ColorSource, pass.sources[0]),
+            (Register::DepthSource, pass.sources[1]),
+            (Register::ColorBuffer, pass.color.address),
+            (Register::DepthBuffer, pass.depth.map_or(0, |depth| depth.address)),
+        ];
+        registers.extend(pass.show.then_some((Register::Screen, pass.color.address)));
+        self.set_registers(&registers)?;
+
+        let work = Work { render: true, flip: pass.show };
+        self.heap.hold_frees();
+        self.tally.is_behind = true;
+        if !self.link.is_extended() {
+            self.link.run(Task::Render)?;
+            self.check_arena()?;
+            pass.show.then(|| self.link.run(Task::Flip)).transpose()?;
+        } else if !self.overlaps() || self.tally.is_due(&self.link) {
+            self.link.start(work)?;
+            self.check_arena()?;
+        } else if arena_bound(draws, pass.frame) <= arena.words.into() {
+            self.link.start(work)?;
+        } else if self.link.read_overflow_and_start(work)? {
+            return Err(Setback::NoRoom);
+        }
+        if pass.show {
+            self.shown(pass.color)?;
+        }
+        self.passes += 1;
+        if self.passes == REMEMBERED_PASSES {
+            self.end_frame();
+        }
+        Ok(())
+    }
+
+    /// Shows a colour buffer that has been drawn already.
+    pub fn show(&mut self, color: &Arc<Block>, frame: Frame) -> Result<(), Error> {
+        self.fence()?;
+        self.set_registers(&[(Register::Frame, self.display(frame)), (Register::Screen, color.address)])?;
+        self.heap.hold_frees();
+        match self.link.is_extended() {
+            true => self.link.start(Work { render: false, flip: true })?,
+            false => self.link.run(Task::Flip)?,
+        }
+        self.shown(color)
+    }
+
+    /// Notes a flip that has been queued. By the next fence, the screen has at least the flip before it.
+    fn shown(&mut self, color: &Arc<Block>) -> Result<(), Error> {
+        self.screens.push_back(color.clone());
+        if self.screens.len() > 1 + usize::from(self.link.is_extended()) {
+            self.screens.pop_front();
+        }
+        self.link.end_frame()
     }
 
     /// Transforms a batch, and reads its records back.
     pub fn process(&mut self, batch: &Batch) -> Result<Vec<u32>, Setback> {
-        let source = self.place(&batch.source)?;
-        let arena = self.begin()?;
-        self.transform(batch, source)?;
+        let places = self.place_batch(batch)?;
+        let arena = self.begin(1.0)?;
+        self.link.push_all(Writer::default().transform(batch, places, |_| true))?;
         self.check_arena()?;
         Ok(self.link.read_memory(arena.address, batch.used.len() * batch.assembly.record_words.index())?)
     }

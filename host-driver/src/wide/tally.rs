@@ -1,12 +1,20 @@
 //! Adds up the board's counters, which have only 32 bits.
 
+use std::time::Duration;
+
 use hal6_api::Result;
 use hal6_protocol::command::{Counter, Task, Unit};
 
 use crate::link::{Counters, Link, Traffic};
 use crate::{Statistics, Transport, UnitStatistics};
 
+/// The longest that the counters go unread while frames are drawn. At 100 MHz they wrap in 43 s.
+const LONGEST_UNREAD: Duration = Duration::from_secs(10);
+
 pub struct Tally {
+    /// The board has been given work since the counters were read.
+    pub is_behind: bool,
+    read_at: Duration,
     /// Each counter's sum, and its last reading: the events, then three for each unit.
     sums: Vec<(u64, u32)>,
     traffic_before: Traffic,
@@ -16,12 +24,19 @@ impl Tally {
     /// Starts from zero.
     pub fn start(link: &mut Link<impl Transport>) -> Result<Self> {
         link.run(Task::ResetCounters)?;
-        Ok(Self { sums: vec![(0, 0); Counter::ALL.len() + 3 * Unit::ALL.len()], traffic_before: link.traffic() })
+        let sums = vec![(0, 0); Counter::ALL.len() + 3 * Unit::ALL.len()];
+        Ok(Self { is_behind: false, read_at: link.transport().now(), sums, traffic_before: link.traffic() })
+    }
+
+    /// Whether the counters must be read before they wrap.
+    pub fn is_due(&self, link: &Link<impl Transport>) -> bool {
+        link.transport().now() - self.read_at > LONGEST_UNREAD
     }
 
     /// Reads the counters, once all earlier commands have run.
     pub fn update(&mut self, link: &mut Link<impl Transport>) -> Result<Counters> {
         let counters = link.read_counters()?;
+        (self.is_behind, self.read_at) = (false, link.transport().now());
         let events = Counter::ALL.iter().map(|&counter| counters.get(counter));
         for ((sum, last), now) in
             self.sums.iter_mut().zip(events.chain(Unit::ALL.iter().flat_map(|&unit| counters.unit(unit))))

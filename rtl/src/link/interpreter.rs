@@ -1,9 +1,13 @@
-//! Carries out commands, one at a time. It takes a word in each clock that one is offered.
+//! Carries out commands, one at a time. It takes a word in each clock that one is offered: from the link, or
+//! during a `Call` from memory.
 
 use hal6_protocol::command::{Header, Opcode, Task};
+use hal6_protocol::extended::{Column, Extended, ExtendedHeader, Work};
 use hal6_protocol::packet::{Envelope, Kind};
 
+use super::copier::Copier;
 use super::counters::Reading;
+use super::list::ListFetcher;
 use super::mover::Mover;
 use super::words::PacketWord;
 use crate::broadcast::{ConstantWrite, RegisterWrite};
@@ -14,7 +18,7 @@ codes! {
     enum Step {
         /// Waiting for a header.
         Fetch,
-        /// Choosing by its opcode.
+        /// Choosing by its opcode, once any work in the background allows.
         Decode,
         /// Passing words to registers or constants.
         Load,
@@ -30,6 +34,14 @@ codes! {
         Work,
         /// Waiting for the counters to clear.
         Clear,
+        /// Passing the words of `WriteColumn` to constants.
+        LoadColumn,
+        /// Waiting for the address of a `Call`.
+        Call,
+        /// Passing the words of a `Copy` to the copier.
+        Describe,
+        /// Waiting for the copier.
+        Copy,
     }
 }
 
@@ -50,8 +62,13 @@ pub struct Interpreter {
     pub run: Signal<Out, bool>,
     pub to_run: Signal<Out, Task>,
     pub done: Signal<In, bool>,
+    pub background: Signal<Out, Work>,
+    pub in_background: Signal<In, bool>,
     pub reads: ReadClient,
     pub writes: WriteClient,
+    pub list_reads: ReadClient,
+    pub copy_writes: WriteClient,
+    pub copying: Signal<Out, bool>,
     /// As on [`Counters`](super::counters::Counters).
     pub clear: Signal<Out, bool>,
     pub cleared: Signal<In, bool>,
@@ -59,6 +76,18 @@ pub struct Interpreter {
     step: DFF<Step>,
     /// The command. Its `first` and `count` follow the words as they move.
     header: DFF<Header>,
+    /// The same word as an extended command, and whether it is one.
+    extension: DFF<ExtendedHeader>,
+    extended: DFF<bool>,
+    /// Words come from `list`, not from the link.
+    calling: DFF<bool>,
+    list: ListFetcher,
+    copier: Copier,
+    /// The copier has the port that it shares with the mover.
+    copier_reads: DFF<bool>,
+    work: DFF<Work>,
+    /// The high bits of the constants that a `WriteColumn` has yet to write.
+    high: DFF<U<16>>,
     /// The position after the last word taken, and after the last command.
     taken: DFF<U<16>>,
     ended: DFF<U<16>>,
@@ -68,7 +97,13 @@ pub struct Interpreter {
     constant_write: DFF<ConstantWrite>,
     starting: DFF<bool>,
     reply: Skid<PacketWord>,
+    /// The stream of words, from whichever source.
+    word: Signal<Local, Word>,
+    offered: Signal<Local, bool>,
+    wanted: Signal<Local, bool>,
     opcode: Signal<Local, Opcode>,
+    command: Signal<Local, Extended>,
+    column: Signal<Local, Column>,
     kind: Signal<Local, Kind>,
     envelope: Signal<Local, Envelope>,
     /// One of the command's `count` words moves.
@@ -79,34 +114,70 @@ impl Logic for Interpreter {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, step, header, taken, ended, register_write, constant_write, starting);
-        clock!(self, clock, mover, words_read, reply);
-        ReadClient::link(&mut self.reads, &mut self.mover.reads);
+        dff_setup!(self, clock, extension, extended, calling, copier_reads, work, high);
+        clock!(self, clock, mover, words_read, reply, list, copier);
+        ReadClient::link(&mut self.list_reads, &mut self.list.memory);
+        WriteClient::link(&mut self.copy_writes, &mut self.copier.writes);
         WriteClient::link(&mut self.writes, &mut self.mover.writes);
         self.o.data.next = self.reply.o.data.val();
         self.o.valid.next = self.reply.o.valid.val();
         self.reply.o.ready.next = self.o.ready.val();
         self.position.next = self.ended.q.val();
-        self.cycle.next = false;
+        self.cycle.next = self.calling.q.val();
         self.register.next = self.register_write.q.val();
         self.constant.next = self.constant_write.q.val();
         self.run.next = self.starting.q.val();
         self.to_run.next = unsigned_cast(self.header.q.val().first);
         self.clear.next = self.step.q.val() == Step::Clear;
         self.opcode.next = self.header.q.val().opcode;
+        self.command.next = self.extension.q.val().command;
+        self.column.next = unsigned_cast(self.extension.q.val().operand);
+        self.background.next = self.work.q.val();
+        self.copying.next = self.copier_reads.q.val();
+
+        self.word.next = self.i.data.val();
+        self.offered.next = self.i.valid.val();
+        if self.calling.q.val() {
+            self.word.next = self.list.o.data.val();
+            self.offered.next = self.list.o.valid.val();
+        }
+        self.calling.d.next = self.calling.q.val() && !self.list.idle.val();
+        self.list.start.next = self.step.q.val() == Step::Call && self.offered.val() && !self.calling.q.val();
+        self.list.first_entry.next = self.word.val().get_bits::<23>(0);
+        self.list.segments.next = self.extension.q.val().operand.to_bits().into();
+
+        // The mover and the copier never work together, so one port reads for both.
+        self.copier_reads.d.next = self.step.q.val() == Step::Copy;
+        self.reads.burst.next = self.mover.reads.burst.val();
+        if self.copier_reads.q.val() {
+            self.reads.burst.next = self.copier.reads.burst.val();
+        }
+        self.reads.request.next = self.mover.reads.request.val() || self.copier.reads.request.val();
+        self.mover.reads.accept.next = self.reads.accept.val();
+        self.mover.reads.data.next = self.reads.data.val();
+        self.mover.reads.arrived.next = self.reads.arrived.val() && !self.copier_reads.q.val();
+        self.copier.reads.accept.next = self.reads.accept.val();
+        self.copier.reads.data.next = self.reads.data.val();
+        self.copier.reads.arrived.next = self.reads.arrived.val() && self.copier_reads.q.val();
+        self.copier.mode.next = unsigned_cast(self.extension.q.val().operand);
+        self.copier.word.next = self.word.val();
+        self.copier.load.next = self.step.q.val() == Step::Describe && self.offered.val();
 
         self.register_write.d.next.valid = false;
         self.register_write.d.next.register = unsigned_cast(self.header.q.val().first);
-        self.register_write.d.next.value = self.i.data.val();
+        self.register_write.d.next.value = self.word.val();
         self.constant_write.d.next.valid = false;
         self.constant_write.d.next.index = self.header.q.val().first;
         self.starting.d.next = false;
+        self.work.d.next.render = false;
+        self.work.d.next.flip = false;
 
         self.mover.start.next = false;
-        self.mover.address.next = self.i.data.val().get_bits::<23>(0);
+        self.mover.address.next = self.word.val().get_bits::<23>(0);
         self.mover.count.next = self.header.q.val().count;
         self.mover.write.next = self.opcode.val() == Opcode::WriteMemory;
-        self.mover.i.data.next = self.i.data.val();
-        self.mover.i.valid.next = self.i.valid.val();
+        self.mover.i.data.next = self.word.val();
+        self.mover.i.valid.next = self.offered.val();
         Tx::<Word>::join(&mut self.mover.o, &mut self.words_read.i);
         self.words_read.o.ready.next = false;
 
@@ -117,23 +188,46 @@ impl Logic for Interpreter {
         self.reply.i.data.next.last = false;
         self.reply.i.valid.next = false;
 
-        self.i.ready.next = false;
+        self.wanted.next = false;
         self.moving.next = false;
         match self.step.q.val() {
             // A read has ended only once its reply has left, so no status that says so overtakes it.
             Step::Fetch => {
-                self.header.d.next = unsigned_cast(self.i.data.val());
+                self.header.d.next = unsigned_cast(self.word.val());
+                self.extension.d.next = unsigned_cast(self.word.val());
+                self.extended.d.next = self.word.val().get_bits::<3>(0).all();
                 if !self.reply.o.valid.val() {
-                    self.ended.d.next = self.taken.q.val();
-                    self.i.ready.next = true;
-                    if self.i.valid.val() {
+                    if !self.calling.q.val() {
+                        self.ended.d.next = self.taken.q.val();
+                    }
+                    self.wanted.next = true;
+                    if self.offered.val() {
                         self.step.d.next = Step::Decode;
                     }
                 }
             }
             Step::Decode => {
                 self.step.d.next = Step::Fetch;
-                if self.opcode.val() == Opcode::Run {
+                self.high.d.next = self.column.val().high;
+                if self.in_background.val()
+                    && (self.extended.q.val()
+                        || (self.opcode.val() != Opcode::WriteMemory && self.opcode.val() != Opcode::Nop))
+                {
+                    self.step.d.next = Step::Decode;
+                } else if self.extended.q.val() {
+                    self.header.d.next.first = self.column.val().column.to_bits().into();
+                    self.header.d.next.count = 4.into();
+                    match self.command.val() {
+                        Extended::Background => self.work.d.next = unsigned_cast(self.extension.q.val().operand),
+                        Extended::Call => self.step.d.next = Step::Call,
+                        Extended::WriteColumn => self.step.d.next = Step::LoadColumn,
+                        Extended::Copy => {
+                            self.header.d.next.count = 3.into();
+                            self.step.d.next = Step::Describe;
+                        }
+                        _ => {}
+                    }
+                } else if self.opcode.val() == Opcode::Run {
                     self.step.d.next = Step::Clear;
                     if self.to_run.val() != Task::ResetCounters {
                         self.starting.d.next = true;
@@ -150,26 +244,26 @@ impl Logic for Interpreter {
             // The whole command is in the buffer already, so these clocks do not depend on the link.
             Step::Load => {
                 self.cycle.next = true;
-                self.i.ready.next = true;
-                self.moving.next = self.i.valid.val();
-                if self.i.valid.val() {
+                self.wanted.next = true;
+                self.moving.next = self.offered.val();
+                if self.offered.val() {
                     if self.opcode.val() == Opcode::WriteRegisters {
                         self.register_write.d.next.valid = true;
                         self.header.d.next.first = (self.header.q.val().first + 1).into();
                     } else if bits::<1>(self.header.q.val().count) == 0 {
-                        self.constant_write.d.next.value = self.i.data.val().to_bits().into();
+                        self.constant_write.d.next.value = self.word.val().to_bits().into();
                     } else {
                         self.constant_write.d.next.valid = true;
                         self.constant_write.d.next.value =
-                            ((bits::<36>(self.i.data.val()) << 32) | self.constant_write.q.val().value).into();
+                            ((bits::<36>(self.word.val()) << 32) | self.constant_write.q.val().value).into();
                         self.header.d.next.first = (self.header.q.val().first + 1).into();
                     }
                 }
             }
             Step::Locate => {
-                self.i.ready.next = true;
-                self.mover.start.next = self.i.valid.val();
-                if self.i.valid.val() {
+                self.wanted.next = true;
+                self.mover.start.next = self.offered.val();
+                if self.offered.val() {
                     self.step.d.next = Step::Announce;
                     if self.opcode.val() == Opcode::WriteMemory {
                         self.step.d.next = Step::Store;
@@ -177,7 +271,7 @@ impl Logic for Interpreter {
                 }
             }
             Step::Store => {
-                self.i.ready.next = self.mover.i.ready.val();
+                self.wanted.next = self.mover.i.ready.val();
                 if self.mover.idle.val() {
                     self.step.d.next = Step::Fetch;
                 }
@@ -218,13 +312,47 @@ impl Logic for Interpreter {
                     self.step.d.next = Step::Fetch;
                 }
             }
+            Step::LoadColumn => {
+                self.cycle.next = true;
+                self.wanted.next = true;
+                self.moving.next = self.offered.val();
+                self.constant_write.d.next.valid = self.offered.val();
+                self.constant_write.d.next.value = ((bits::<36>(self.high.q.val()) << 32) | self.word.val()).into();
+                if self.offered.val() {
+                    self.high.d.next = (self.high.q.val() >> 4).into();
+                    self.header.d.next.first = (self.header.q.val().first + 4).into();
+                }
+            }
+            Step::Call => {
+                self.wanted.next = true;
+                if self.offered.val() {
+                    self.calling.d.next = true;
+                    self.step.d.next = Step::Fetch;
+                }
+            }
+            Step::Describe => {
+                self.wanted.next = true;
+                self.moving.next = self.offered.val();
+            }
+            Step::Copy => {
+                self.cycle.next = true;
+                if self.copier.idle.val() {
+                    self.step.d.next = Step::Fetch;
+                }
+            }
+            _ => self.step.d.next = Step::Fetch,
         }
         if self.moving.val() {
             self.header.d.next.count = (self.header.q.val().count - 1).into();
             if self.header.q.val().count == 1 {
                 self.step.d.next = Step::Fetch;
+                if self.step.q.val() == Step::Describe {
+                    self.step.d.next = Step::Copy;
+                }
             }
         }
+        self.i.ready.next = self.wanted.val() && !self.calling.q.val();
+        self.list.o.ready.next = self.wanted.val();
         if self.i.valid.val() && self.i.ready.val() {
             self.taken.d.next = (self.taken.q.val() + 4).into();
         }

@@ -1,15 +1,18 @@
 //! The front end: everything between the link's bytes and the pipeline.
 //!
 //! ```text
-//! rx ─ deframer ─ receive buffer ─ joiner ─ interpreter ─ registers, constants, tasks, memory
+//!                      memory ─ list fetcher ─┐
+//! rx ─ deframer ─ receive buffer ─ joiner ─ interpreter ─ registers, constants, tasks, mover, copier
 //!                       │ polls                  │ replies, counters
 //! tx ─ transmitter ─ splitter ─────────────── reporter
 //! ```
 //!
-//! It takes and gives a byte each clock. Loading a register takes 4 clocks, and a constant 8.
+//! It takes and gives a byte each clock. A word of a command takes 5 clocks from the link, and 1 from a list.
 
+mod copier;
 mod counters;
 mod interpreter;
+mod list;
 mod monitor;
 mod mover;
 pub mod packet;
@@ -20,6 +23,7 @@ mod words;
 pub use uart::Uart;
 
 use hal6_protocol::command::Task;
+use hal6_protocol::extended::{FIFO_BACKLOG, Frames, Work};
 use hal6_protocol::packet::{BoardInfo, WIDE_BUFFER_LOG};
 
 use self::counters::{Counters, Events, UNITS};
@@ -30,6 +34,7 @@ use self::reporter::Reporter;
 use self::words::{Joiner, PacketWord, Splitter};
 use crate::activity::Activity;
 use crate::broadcast::{ConstantWrite, RegisterWrite};
+use crate::math::Code;
 use crate::prelude::*;
 
 /// Receives packets, carries out their commands and answers.
@@ -38,6 +43,8 @@ pub struct FrontEnd {
     pub clock: Signal<In, Clock>,
     /// Bytes from the host. None is ever refused.
     pub rx: Rx<U<8>>,
+    /// A link that can hold bytes back should do so while this is low.
+    pub rx_room: Signal<Out, bool>,
     /// Bytes to the host.
     pub tx: Tx<U<8>>,
     /// A write to a register.
@@ -50,7 +57,19 @@ pub struct FrontEnd {
     pub to_run: Signal<Out, Task>,
     /// For one clock, with `run` or later: the task has ended.
     pub done: Signal<In, bool>,
-    /// The memory, for `ReadMemory`.
+    /// For one clock: start this work in the background.
+    pub background: Signal<Out, Work>,
+    /// From the clock after that, until the work is done.
+    pub in_background: Signal<In, bool>,
+    /// That work is drawing, so this clock counts.
+    pub rendering: Signal<In, bool>,
+    /// How far its flips have come.
+    pub frames: Signal<In, Frames>,
+    /// The memory, for `Call`.
+    pub list_reads: ReadClient,
+    /// The memory, for `Copy`.
+    pub copy_writes: WriteClient,
+    /// The memory, for `ReadMemory` and `Copy`.
     pub reads: ReadClient,
     /// The memory, for `WriteMemory`.
     pub writes: WriteClient,
@@ -86,20 +105,33 @@ pub struct FrontEnd {
     events: DFF<Events>,
     doing: [DFF<Activity>; UNITS],
     working: DFF<bool>,
+    /// The bytes of commands that have arrived and not ended.
+    backlog: DFF<U<16>>,
+    backlog_limit: Code<U<16>, { FIFO_BACKLOG as usize }>,
+    roomy: DFF<bool>,
+    counting: Signal<Local, bool>,
 }
 
 impl FrontEnd {
     /// A front end that introduces its board as `info`, which [`BoardInfo::wide`] makes.
     pub fn new(info: BoardInfo) -> Self {
         assert_eq!(info.buffer_bytes.value(), 1 << WIDE_BUFFER_LOG, "the receive buffer has another size");
-        Self { reporter: Reporter::new(info), ..Self::default() }
+        let mut front_end = Self { reporter: Reporter::new(info), ..Self::default() };
+        // A design that is never sent extended commands may leave their inputs open.
+        let Self { in_background, rendering, frames, list_reads, copy_writes, .. } = &mut front_end;
+        let handshakes =
+            [&mut list_reads.accept, &mut list_reads.arrived, &mut copy_writes.accept, &mut copy_writes.take];
+        [in_background, rendering].into_iter().chain(handshakes).for_each(Signal::connect);
+        frames.connect();
+        list_reads.data.connect();
+        front_end
     }
 }
 
 impl Logic for FrontEnd {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, events, working);
+        dff_setup!(self, clock, events, working, backlog, roomy);
         clock!(self, clock, deframer, buffer, joiner, interpreter, counters, monitor, reporter, splitter, transmitter);
 
         // From the host to the pipeline.
@@ -112,18 +144,26 @@ impl Logic for FrontEnd {
         self.run.next = self.interpreter.run.val();
         self.to_run.next = self.interpreter.to_run.val();
         self.interpreter.done.next = self.done.val();
+        self.background.next = self.interpreter.background.val();
+        self.interpreter.in_background.next = self.in_background.val();
+        self.backlog.d.next = (self.buffer.received.val() - self.interpreter.position.val()).into();
+        self.roomy.d.next = self.backlog.q.val() < self.backlog_limit.code.val();
+        self.rx_room.next = self.roomy.q.val();
+        ReadClient::link(&mut self.list_reads, &mut self.interpreter.list_reads);
+        WriteClient::link(&mut self.copy_writes, &mut self.interpreter.copy_writes);
         ReadClient::link(&mut self.reads, &mut self.interpreter.reads);
         WriteClient::link(&mut self.writes, &mut self.interpreter.writes);
 
         // What the pipeline is doing comes from all over the chip, so it goes to registers first.
+        self.counting.next = self.interpreter.cycle.val() || self.rendering.val();
         self.events.d.next.overflow = self.overflow.val();
-        self.events.d.next.cycle = self.interpreter.cycle.val();
+        self.events.d.next.cycle = self.counting.val();
         self.events.d.next.vertex = self.vertex.val();
         self.events.d.next.primitive = self.assembled.val();
         self.events.d.next.fragment = self.fragment.val();
         self.events.d.next.texture_missed = self.texture_missed.val();
         self.events.d.next.vertex_missed = self.vertex_missed.val();
-        self.events.d.next.memory_moved = self.memory_moved.val() && self.interpreter.cycle.val();
+        self.events.d.next.memory_moved = self.memory_moved.val() && self.counting.val();
         self.events.d.next.underrun = self.underrun.val();
         self.counters.events.next = self.events.q.val();
         self.monitor.events.next = self.events.q.val();
@@ -132,6 +172,10 @@ impl Logic for FrontEnd {
             self.doing[unit].d.next = self.activity[unit].val();
             self.counters.activity[unit].next = self.doing[unit].q.val();
             self.monitor.activity[unit].next = self.doing[unit].q.val();
+        }
+        // A copy counts as work of the last unit, which moves pixels to and from memory.
+        if self.interpreter.copying.val() {
+            self.doing[8].d.next.busy = true;
         }
         self.counters.clear.next = self.interpreter.clear.val();
         self.interpreter.cleared.next = self.counters.cleared.val();
@@ -146,6 +190,7 @@ impl Logic for FrontEnd {
         self.reporter.poll.next = self.buffer.poll.val();
         self.reporter.mark.next = self.buffer.mark.val();
         self.reporter.status.next = self.monitor.status.val();
+        self.reporter.frames.next = self.frames.val();
         Tx::<PacketWord>::join(&mut self.interpreter.o, &mut self.reporter.i);
         Tx::<PacketWord>::join(&mut self.reporter.o, &mut self.splitter.i);
         Tx::<PacketByte>::join(&mut self.splitter.o, &mut self.transmitter.i);
@@ -155,6 +200,8 @@ impl Logic for FrontEnd {
 
         self.busy.next = self.working.q.val();
         self.working.d.next = self.interpreter.position.val() != self.buffer.received.val()
+            || self.in_background.val()
+            || self.frames.val().waiting.any()
             || self.reporter.busy.val()
             || self.transmitter.o.valid.val();
     }

@@ -1,6 +1,7 @@
 //! Says what the board is and how far it has come, between the interpreter's replies.
 //! It works beside the interpreter, so it answers while a task runs. A word each clock.
 
+use hal6_protocol::extended::{Frames, REVISION};
 use hal6_protocol::packet::{BoardInfo, Envelope, Kind, Status};
 
 use super::packet::Identity;
@@ -16,6 +17,7 @@ pub struct Reporter {
     pub mark: Signal<In, U<16>>,
     /// The status now.
     pub status: Signal<In, Status>,
+    pub frames: Signal<In, Frames>,
     /// Its flags are being sent.
     pub reported: Signal<Out, bool>,
     /// The interpreter's packets.
@@ -30,33 +32,41 @@ pub struct Reporter {
     last_mark: DFF<U<16>>,
     /// `done` when a status last fell due.
     announced: DFF<U<16>>,
+    announced_frames: DFF<Frames>,
     sending: DFF<bool>,
     kind: DFF<Kind>,
     /// The word of the packet that is on offer.
     index: DFF<U<3>>,
     envelope: Signal<Local, Envelope>,
+    envelope_bits: Signal<Local, U<24>>,
+    frames_bits: Signal<Local, U<8>>,
     status_bits: Signal<Local, U<96>>,
 }
 
 impl Reporter {
     pub fn new(info: BoardInfo) -> Self {
-        Self { identity: Identity::new(info), ..Self::default() }
+        Self { identity: Identity::of_revision(info, REVISION), ..Self::default() }
     }
 }
 
 impl Logic for Reporter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, identity_due, status_due, last_mark, announced, sending, kind, index);
+        dff_setup!(self, clock, identity_due, status_due, last_mark, announced, announced_frames, sending, kind, index);
         self.busy.next = self.sending.q.val() || self.status_due.q.val() || self.i.valid.val();
         self.identity.index.next = self.index.q.val();
         self.envelope.next.kind = self.kind.q.val();
         self.envelope.next.number = self.last_mark.q.val();
+        self.envelope_bits.next = unsigned_cast(self.envelope.val());
+        self.frames_bits.next = 0.into();
+        if self.kind.q.val() == Kind::Status {
+            self.frames_bits.next = unsigned_cast(self.announced_frames.q.val());
+        }
         self.status_bits.next = unsigned_cast(self.status.val());
 
         // Each word is sampled as it leaves, so a status is never older than the mark before it.
         self.o.valid.next = self.sending.q.val();
-        self.o.data.next.data = unsigned_cast(self.envelope.val());
+        self.o.data.next.data = ((bits::<32>(self.frames_bits.val()) << 24) | self.envelope_bits.val()).into();
         self.o.data.next.last = false;
         self.i.ready.next = false;
         self.reported.next = false;
@@ -98,6 +108,10 @@ impl Logic for Reporter {
         }
         if self.hello.val() || self.poll.val() {
             self.last_mark.d.next = self.mark.val();
+            self.status_due.d.next = true;
+        }
+        self.announced_frames.d.next = self.frames.val();
+        if self.frames.val() != self.announced_frames.q.val() {
             self.status_due.d.next = true;
         }
         if (self.status.val().done >> 10) != (self.announced.q.val() >> 10)

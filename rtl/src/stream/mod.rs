@@ -3,11 +3,13 @@
 //! An item moves in a clock when `valid` and `ready` are both high. Until then the sender keeps
 //! `valid` high and `data` steady, and `valid` never waits for `ready`.
 
+mod crossing;
 mod delay;
 mod fifo;
 mod replay;
 mod skid;
 
+pub use crossing::AsyncFifo;
 pub use delay::Delay;
 pub use fifo::{DeepFifo, Fifo};
 pub use replay::Replay;

@@ -113,3 +113,7 @@ endmodule
 module ODDRX1F (input SCLK, RST, D0, D1, output Q);
     assign Q = D0;
 endmodule
+
+module DELAYG #(parameter DEL_MODE = "USER_DEFINED", DEL_VALUE = 0) (input A, output Z);
+    assign Z = A;
+endmodule

@@ -1,8 +1,8 @@
 // Runs a Verilated design in batches, by the same loop as native.rs, until its input ends.
 //
-// Arguments: the most clocks in a batch, the quiet clocks that make the design idle, and in a
-// tracing build a VCD file with the first clock to write and the one after the last.
-// Each request is a 32-bit length and that many bytes. Each answer is an Answer and its bytes.
+// Arguments: the quiet clocks that make the design idle; in a tracing build, a VCD file with the first
+// clock to write and the one after the last; and any plusargs for the design.
+// Each request is a Request and its bytes. Each answer is an Answer and its bytes.
 
 #include <cstdint>
 #include <cstdio>
@@ -15,24 +15,29 @@
 #include "verilated_vcd_c.h"
 #endif
 
-struct Answer {
-    uint32_t clocks, taken, idle, fault, length;
+struct Request {
+    uint32_t most_clocks, length;
 };
 
-int main(int, char** arguments) {
-    const uint32_t batch_clocks = std::atoi(arguments[1]), quiet_clocks = std::atoi(arguments[2]);
+struct Answer {
+    uint32_t clocks, taken, output_clocks, idle, fault, length;
+};
+
+int main(int count, char** arguments) {
+    const uint32_t quiet_clocks = std::atoi(arguments[1]);
     // Answers get the pipe to themselves, whatever the design may print.
     FILE* answers = fdopen(dup(STDOUT_FILENO), "wb");
     dup2(STDERR_FILENO, STDOUT_FILENO);
 
     VerilatedContext context;
+    context.commandArgs(count, arguments);
     context.traceEverOn(VM_TRACE);
     Vtop top{&context};
 #if VM_TRACE
     VerilatedVcdC waveform;
     top.trace(&waveform, 99);
-    waveform.open(arguments[3]);
-    const uint64_t first = std::strtoull(arguments[4], nullptr, 10), end = std::strtoull(arguments[5], nullptr, 10);
+    waveform.open(arguments[2]);
+    const uint64_t first = std::strtoull(arguments[3], nullptr, 10), end = std::strtoull(arguments[4], nullptr, 10);
     uint64_t step = 0;
 #endif
     auto set_clock = [&](bool level) {
@@ -45,13 +50,14 @@ int main(int, char** arguments) {
     };
 
     std::vector<uint8_t> input, output;
-    for (uint32_t length; std::fread(&length, sizeof length, 1, stdin) == 1;) {
+    for (Request request; std::fread(&request, sizeof request, 1, stdin) == 1;) {
+        const uint32_t most_clocks = request.most_clocks, length = request.length;
         input.resize(length);
         if (std::fread(input.data(), 1, length, stdin) != length) break;
         output.clear();
         Answer answer{};
         // Verilator writes the `$` of rust-hdl's port names as `__024`.
-        for (uint32_t quiet = 0; answer.clocks < batch_clocks && !answer.idle && !answer.fault; answer.clocks++) {
+        for (uint32_t quiet = 0; answer.clocks < most_clocks && !answer.idle && !answer.fault; answer.clocks++) {
             const bool offering = answer.taken < length;
             top.rx__024valid = offering;
             top.rx__024data = offering ? input[answer.taken] : 0;
@@ -59,7 +65,10 @@ int main(int, char** arguments) {
             set_clock(false);
 
             answer.taken += offering && top.rx__024ready;
-            if (top.tx__024valid) output.push_back(top.tx__024data);
+            if (top.tx__024valid) {
+                output.push_back(top.tx__024data);
+                answer.output_clocks = answer.clocks + 1;
+            }
             quiet = offering || top.tx__024valid || top.busy ? 0 : quiet + 1;
             answer.idle = quiet == quiet_clocks;
             answer.fault = top.fault;

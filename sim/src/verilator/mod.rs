@@ -13,7 +13,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use hal6_api::{Error, Result};
 
-use crate::simulator::{BATCH_CLOCKS, Batch, Engine, QUIET_CLOCKS};
+use crate::simulator::{Batch, Engine, QUIET_CLOCKS};
 
 pub struct Verilated {
     process: Child,
@@ -26,7 +26,7 @@ pub fn read(path: &Path) -> Result<String> {
 }
 
 /// Builds the design if need be, and starts it. It writes a `waveform` for a range of clocks.
-pub fn start(verilog: &str, waveform: Option<(&Path, &Range<u64>)>) -> Result<Verilated> {
+pub fn start(verilog: &str, plusargs: &[&str], waveform: Option<(&Path, &Range<u64>)>) -> Result<Verilated> {
     if let Some((path, _)) = waveform {
         File::create(path).map_err(|error| Error::Invalid(format!("cannot write {}: {error}", path.display())))?;
     }
@@ -35,31 +35,33 @@ pub fn start(verilog: &str, waveform: Option<(&Path, &Range<u64>)>) -> Result<Ve
         _ => Error::device(format!("cannot start the simulator: {error}")),
     };
     let mut command = Command::new(build::program(verilog, waveform.is_some()).map_err(failed)?);
-    command.args([BATCH_CLOCKS, QUIET_CLOCKS].map(|clocks| clocks.to_string()));
+    command.arg(QUIET_CLOCKS.to_string());
     if let Some((path, clocks)) = waveform {
         command.arg(path).args([clocks.start, clocks.end].map(|clock| clock.to_string()));
     }
+    command.args(plusargs.iter().map(|name| format!("+{name}")));
     let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(failed)?;
     let answers = BufReader::new(process.stdout.take().expect("it was piped"));
     Ok(Verilated { process, answers })
 }
 
 impl Verilated {
-    fn exchange(&mut self, input: &[u8]) -> io::Result<Batch> {
+    fn exchange(&mut self, input: &[u8], most_clocks: u32) -> io::Result<Batch> {
         let requests = self.process.stdin.as_mut().expect("it was piped");
-        requests.write_all(&[&(input.len() as u32).to_ne_bytes(), input].concat())?;
-        let mut answer = [[0; 4]; 5];
+        requests
+            .write_all(&[[most_clocks, input.len() as u32].map(u32::to_ne_bytes).as_flattened(), input].concat())?;
+        let mut answer = [[0; 4]; 6];
         self.answers.read_exact(answer.as_flattened_mut())?;
-        let [clocks, taken, idle, fault, length] = answer.map(u32::from_ne_bytes);
+        let [clocks, taken, output_clocks, idle, fault, length] = answer.map(u32::from_ne_bytes);
         let mut output = vec![0; length as usize];
         self.answers.read_exact(&mut output)?;
-        Ok(Batch { clocks, taken: taken as usize, output, idle: idle != 0, fault: fault as u8 })
+        Ok(Batch { clocks, taken: taken as usize, output, output_clocks, idle: idle != 0, fault: fault as u8 })
     }
 }
 
 impl Engine for Verilated {
-    fn run(&mut self, input: &[u8]) -> Result<Batch> {
-        self.exchange(input).map_err(|error| Error::device(format!("the simulator has ended: {error}")))
+    fn run(&mut self, input: &[u8], most_clocks: u32) -> Result<Batch> {
+        self.exchange(input, most_clocks).map_err(|error| Error::device(format!("the simulator has ended: {error}")))
     }
 }
 

@@ -39,7 +39,8 @@ impl Processing {
             record_words: Self::RECORD_WORDS.into(),
             ..Assembly::default()
         };
-        let batch = Batch { source: source.blob.clone(), used: 0..source.vertices.len(), assembly, constants };
+        let batch =
+            Batch { source: source.blob.clone(), used: 0..source.vertices.len(), list: None, assembly, constants };
         Self { batch, scale: transform.to_clip.scale }
     }
 

@@ -20,7 +20,7 @@ use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
 use super::fixed::two_to;
-use super::{BoardTexture, PreparedDraw, SourceVertices};
+use super::{PreparedDraw, SourceVertices, TextureResource};
 
 /// Runs `case` with each of so many seeds. One thread does them all, so each finds the last one's leavings.
 fn cases(count: u64, mut case: impl FnMut(&mut Interpreter, &mut StdRng)) {
@@ -94,8 +94,8 @@ impl Both {
         let (mut on_board, mut in_model, mut buffers) =
             (HandleTable::default(), HandleTable::default(), HandleTable::default());
         let stage = &mut state.stages[0];
-        (stage.texture, stage.tex_coord_index) = (Some(on_board.insert(BoardTexture::new(&texture))), 1);
-        let buffer = buffers.insert(SourceVertices::new(&vertices).unwrap());
+        (stage.texture, stage.tex_coord_index) = (Some(on_board.insert(TextureResource::new(texture.clone()))), 1);
+        let buffer = buffers.insert(SourceVertices::after(&vertices, None));
         let call = Draw::new(primitive, buffer);
         let draw = PreparedDraw::new(&state, &on_board, buffers.get(buffer).unwrap(), &call).unwrap().unwrap();
         state.stages[0].texture = Some(in_model.insert(texture));

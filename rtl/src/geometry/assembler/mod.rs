@@ -3,12 +3,17 @@
 //! It remembers which vertices came out of the transform outside the clip volume. A solid triangle
 //! with none of those is a job of six words; any other primitive takes whole records to the clipper.
 //! For a draw of under 2,048 vertices it remembers their places too, and those six need no memory.
+//!
+//! A gathered draw transforms a list of vertices that lie scattered in their buffer. The list stays
+//! on the chip, since the clipper needs the source vertex of a record.
 
 mod indices;
+mod outside;
 mod window;
 
 use hal6_protocol::command::{Assembly, Register, Topology};
 use hal6_protocol::engine::{Program, inbox};
+use hal6_protocol::extended::{GATHERED_VERTICES, GatheredAssembly};
 use hal6_protocol::port::Transformed;
 
 use super::gather::Piece;
@@ -17,6 +22,7 @@ use crate::broadcast::RegisterWrite;
 use crate::math::Code;
 use crate::prelude::*;
 use indices::Indices;
+use outside::OutsideFlags;
 use window::{Corner, Window};
 
 record! {
@@ -47,7 +53,7 @@ pub struct Assembler {
     pub vertex: Signal<In, Transformed>,
     /// The pieces of the jobs.
     pub o: Tx<Piece>,
-    /// It has nothing more to give. It is late by up to 8 clocks in saying that it has.
+    /// It has nothing more to give. It is late by up to 9 clocks in saying that it has.
     pub idle: Signal<Out, bool>,
     /// A pulse for each primitive.
     pub assembled: Signal<Out, bool>,
@@ -57,7 +63,9 @@ pub struct Assembler {
     pub activity: Signal<Out, Activity>,
 
     named: Signal<Local, Register>,
+    written: Signal<Local, GatheredAssembly>,
     assembly: DFF<Assembly>,
+    gathered: DFF<bool>,
     vertices: DFF<Address>,
     vertex_count: DFF<U<24>>,
     index_address: DFF<Address>,
@@ -65,14 +73,17 @@ pub struct Assembler {
     first_primitive: DFF<U<24>>,
 
     indices: Indices,
-    outsiders: Ram<bool, 16>,
+    outside: OutsideFlags,
+    /// The list of a gathered draw, its length so far, and the entry for an index.
+    sources: Ram<U<16>, { GATHERED_VERTICES.ilog2() as usize }>,
+    listed: DFF<U<11>>,
+    source: Delay<U<16>, { OutsideFlags::LATENCY - 1 }>,
     places: Ram<Word, 11>,
     transformed_count: DFF<U<16>>,
     few: DFF<bool>,
-    index: Delay<U<16>, 2>,
-    outside: DFF<bool>,
-    index_valid: Delay<bool, 2>,
-    corners: Fifo<Corner, 4, 4>,
+    index: Delay<U<16>, { OutsideFlags::LATENCY }>,
+    index_valid: Delay<bool, { OutsideFlags::LATENCY }>,
+    corners: Fifo<Corner, 4, { OutsideFlags::LATENCY + 2 }>,
 
     topology: DFF<Topology>,
     window: Window,
@@ -107,9 +118,9 @@ impl Logic for Assembler {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, assembly, vertices, vertex_count, index_address, index_count, first_primitive);
-        dff_setup!(self, clock, transformed_count, few, outside, topology, to_skip);
+        dff_setup!(self, clock, transformed_count, few, gathered, listed, topology, to_skip);
         dff_setup!(self, clock, job, have, step, index_1, stride_1, offset_2, piece_3, doing, counted);
-        clock!(self, clock, indices, outsiders, places, index, index_valid, corners, window);
+        clock!(self, clock, indices, outside, sources, source, places, index, index_valid, corners, window);
         clock!(self, clock, request_2, piece_2, valid_3, pieces);
         for n in 0..3 {
             self.present[n].clock.next = self.clock.val();
@@ -119,9 +130,13 @@ impl Logic for Assembler {
         Tx::<Piece>::link(&mut self.o, &mut self.pieces.o);
 
         self.named.next = self.register.val().register;
+        self.written.next = unsigned_cast(self.register.val().value);
         if self.register.val().valid {
             match self.named.val() {
-                Register::Assembly => self.assembly.d.next = unsigned_cast(self.register.val().value),
+                Register::Assembly => {
+                    self.assembly.d.next = self.written.val().assembly;
+                    self.gathered.d.next = self.written.val().gathered;
+                }
                 Register::Vertices => self.vertices.d.next = unsigned_cast(self.register.val().value),
                 Register::VertexCount => self.vertex_count.d.next = unsigned_cast(self.register.val().value),
                 Register::Indices => self.index_address.d.next = unsigned_cast(self.register.val().value),
@@ -137,16 +152,22 @@ impl Logic for Assembler {
         self.indices.first_index.next = self.assembly.q.val().first_index;
         self.indices.roomy.next = self.corners.roomy.val();
         self.indices.count.next = self.index_count.q.val();
-        self.indices.indexed.next = self.assembly.q.val().indexed && !self.transforming.val();
+        self.indices.indexed.next = self.assembly.q.val().indexed;
         self.topology.d.next = self.assembly.q.val().topology;
         if self.transforming.val() {
             self.indices.count.next = self.vertex_count.q.val();
+            self.indices.indexed.next = self.gathered.q.val();
             self.topology.d.next = Topology::PointList;
         }
 
-        self.outsiders.write_enable.next = self.vertex_done.val();
-        self.outsiders.write_address.next = self.transformed_count.q.val();
-        self.outsiders.write_data.next = self.vertex.val().outside;
+        self.sources.write_enable.next = self.indices.valid.val() && self.transforming.val();
+        self.sources.write_address.next = self.listed.q.val();
+        self.sources.write_data.next = self.indices.index.val();
+        self.listed.d.next = (self.listed.q.val() + bits::<1>(self.indices.valid.val())).into();
+
+        self.outside.write_enable.next = self.vertex_done.val();
+        self.outside.write_address.next = self.transformed_count.q.val();
+        self.outside.write_data.next = self.vertex.val().outside;
         self.places.write_enable.next = self.vertex_done.val();
         self.places.write_address.next = self.transformed_count.q.val().get_bits::<11>(0);
         self.places.write_data.next = self.vertex.val().place;
@@ -154,12 +175,17 @@ impl Logic for Assembler {
         self.few.d.next = !self.vertex_count.q.val().get_bits::<13>(11).any();
 
         // From an index to a corner.
-        self.outsiders.read_address.next = self.indices.index.val();
-        self.outside.d.next = self.outsiders.read_data.val();
+        self.outside.read_address.next = self.indices.index.val();
+        self.sources.read_address.next = self.indices.index.val().get_bits::<11>(0);
+        self.source.i.next = self.sources.read_data.val();
         self.index.i.next = self.indices.index.val();
         self.index_valid.i.next = self.indices.valid.val();
         self.corners.i.data.next.index = self.index.o.val();
-        self.corners.i.data.next.outside = self.outside.q.val();
+        self.corners.i.data.next.source = self.index.o.val();
+        if self.gathered.q.val() && !self.transforming.val() {
+            self.corners.i.data.next.source = self.source.o.val();
+        }
+        self.corners.i.data.next.outside = self.outside.read_data.val();
         self.corners.i.valid.next = self.index_valid.o.val();
 
         // From a primitive to its pieces: first what each is, and then, from the index, where.
@@ -202,6 +228,7 @@ impl Logic for Assembler {
         self.index_1.d.next = self.present[0].q.val().index;
         self.stride_1.d.next = self.assembly.q.val().record_words;
         if self.request_2.i.val().source {
+            self.index_1.d.next = self.present[0].q.val().source;
             self.stride_1.d.next = self.assembly.q.val().source_words;
         }
         self.offset_2.d.next = (self.index_1.q.val() * self.stride_1.q.val()).into();
@@ -250,6 +277,7 @@ impl Logic for Assembler {
         }
         if self.start.val() {
             self.transformed_count.d.next = 0.into();
+            self.listed.d.next = 0.into();
             self.to_skip.d.next = (self.first_primitive.q.val() - 1).into();
         }
 

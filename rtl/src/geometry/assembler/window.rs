@@ -7,7 +7,9 @@ use crate::prelude::*;
 record! {
     /// A vertex of a primitive.
     pub struct Corner {
+        /// The number of its record, and of its source vertex.
         index: U<16>,
+        source: U<16>,
         /// It needs clipping.
         outside: bool,
     }

@@ -51,7 +51,7 @@ fn run(bench: &mut Bench<Assembler>, memory: &mut Memory, answers: &[Transformed
         assembled += usize::from(bench.assembled.val());
         bench.tick();
         quiet = if bench.idle.val() { quiet + 1 } else { 0 };
-        if quiet > 8 {
+        if quiet > 9 {
             break;
         }
     }

@@ -16,7 +16,13 @@ pub struct Identity {
 
 impl Identity {
     pub fn new(info: BoardInfo) -> Self {
-        let word = |index| if index == 0 { VERSION.into() } else { Word::unpack(info.pack() >> (32 * (index - 1))) };
+        Self::of_revision(info, 0)
+    }
+
+    /// The same, with a revision in the last byte.
+    pub fn of_revision(info: BoardInfo, revision: u32) -> Self {
+        let body = u128::from(revision) << 120 | info.pack();
+        let word = |index| if index == 0 { VERSION.into() } else { Word::unpack(body >> (32 * (index - 1))) };
         let words = std::array::from_fn(|index| Constant::new(word(index)));
         Self { index: Signal::default(), word: Signal::default(), words }
     }

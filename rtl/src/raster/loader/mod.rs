@@ -61,6 +61,8 @@ pub struct Loader {
     oldest: DFF<Slot>,
     slot_free: DFF<bool>,
     finish: DFF<bool>,
+    /// `tile_open`, which comes from far across the chip. It falls as early as that does.
+    open: DFF<bool>,
     port: Signal<Local, Port>,
     named: Signal<Local, StateBlock>,
     next_slot: Signal<Local, Slot>,
@@ -71,13 +73,14 @@ impl Logic for Loader {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, block, known, stale, changed, fetching, begin_fetch, shown, waiting);
-        dff_setup!(self, clock, in_flight, drained, oldest, slot_free, finish);
+        dff_setup!(self, clock, in_flight, drained, oldest, slot_free, finish, open);
         clock!(self, clock, words, fetch);
         Rx::<PortWord>::link(&mut self.i, &mut self.words.i);
         ReadClient::link(&mut self.memory, &mut self.fetch.memory);
         self.state.next = self.fetch.state.val();
         self.attribute.next = self.shown.q.val();
         self.tile_finished.next = self.finish.q.val();
+        self.open.d.next = self.tile_open.val() && !self.finish.q.val();
 
         // What is still in flight.
         if self.fragment.val() && !self.retired.val().valid {
@@ -117,7 +120,7 @@ impl Logic for Loader {
         self.held.next = self.stale.q.val()
             || self.changed.q.val()
             || (self.port.val() == Port::Bounds && (self.waiting.q.val() || !self.slot_free.q.val()))
-            || (self.port.val() == Port::TileEnd && (!self.drained.q.val() || !self.tile_open.val()));
+            || (self.port.val() == Port::TileEnd && (!self.drained.q.val() || !self.open.q.val()));
         self.words.o.ready.next = !self.held.val();
         self.shown.d.next.port = Port::End;
         self.shown.d.next.value = self.words.o.data.val().value;
