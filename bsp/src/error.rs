@@ -36,6 +36,17 @@ pub enum Error {
         /// The folder.
         folder: PathBuf,
     },
+    /// A floorplan has a mistake, or none can be made from a netlist.
+    #[error("{}: {reason}", path.display())]
+    Floorplan {
+        /// The file at fault.
+        path: PathBuf,
+        /// What is wrong with it.
+        reason: hal6_floorplan::Error,
+    },
+    /// A floorplan was given for a board that has none.
+    #[error("only the ULX3S takes a floorplan")]
+    TakesNoFloorplan,
     /// A file could not be read, written or run.
     #[error("{}: {reason}", path.display())]
     File {

@@ -31,4 +31,5 @@ pub mod video;
 
 pub use board::Board;
 pub use error::Error;
-pub use flow::{Destination, Options, Report, Usage, flash, synthesize, unpack, write_verilog};
+pub use flow::{Destination, Options, Report, Usage, flash, make_floorplan, synthesize, unpack, write_verilog};
+pub use hal6_floorplan::{Estimate, Floorplan};

@@ -1,9 +1,10 @@
 //! What differs between the two kinds of FPGA on the way to a bitstream.
 
+use hal6_floorplan::Floorplan;
 use serde_json::Value;
 
+use super::multipliers;
 use super::tool::Tool;
-use super::{floorplan, multipliers};
 use crate::Board;
 
 /// A kind of FPGA, and how its tools are run.
@@ -14,6 +15,8 @@ pub struct Family {
     pub synthesis: &'static str,
     /// Changes to the top module of the netlist that yosys wrote.
     pub amendments: &'static [fn(&mut Value)],
+    /// The text of the floorplan to use by default, if this FPGA takes one.
+    pub floorplan: Option<&'static str>,
     /// The file of pins.
     pub constraints: &'static str,
     /// nextpnr's arguments: the chip, the pins and where the configuration goes.
@@ -34,7 +37,8 @@ pub const ECP5: Family = Family {
         Tool { name: "ecppack", install: YOWASP_NEXTPNR },
     ],
     synthesis: "synth_ecp5 -abc9",
-    amendments: &[multipliers::absorb_registers, floorplan::pin],
+    amendments: &[multipliers::absorb_registers],
+    floorplan: Some(Floorplan::ULX3S),
     constraints: "hal6.lpf",
     routing: "--85k --package CABGA381 --speed 6 --placer static --lpf hal6.lpf --textcfg hal6.config",
     packing: "--compress hal6.config hal6.bit",
@@ -51,6 +55,7 @@ pub const ICE40: Family = Family {
     ],
     synthesis: "synth_ice40 -abc9",
     amendments: &[],
+    floorplan: None,
     constraints: "hal6.pcf",
     routing: "--hx8k --package cb132 --pcf hal6.pcf --asc hal6.config",
     packing: "hal6.config hal6.bin",

@@ -12,6 +12,7 @@ mod verilog;
 
 pub(crate) use family::Family;
 pub use flash::{Destination, flash};
+pub use floorplan::make_floorplan;
 pub use report::{Report, Usage};
 pub use synthesis::{Options, synthesize};
 pub use unpack::unpack;

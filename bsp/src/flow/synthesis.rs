@@ -3,14 +3,15 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use hal6_floorplan::Floorplan;
 use serde_json::Value;
 
 use super::report::read;
 use super::tool::Toolbox;
 use super::verilog::Design;
-use super::{Family, Report, write_whole};
+use super::{Family, Report, floorplan, write_whole};
 use crate::error::about;
 use crate::{Board, Error};
 
@@ -22,6 +23,8 @@ pub struct Options {
     pub skip_routing: bool,
     /// The seed of nextpnr's placer, if not its own default.
     pub seed: Option<u32>,
+    /// A file with the ULX3S's floorplan, to use in place of the built-in one.
+    pub floorplan: Option<PathBuf>,
 }
 
 /// Makes yosys fail on a latch or an undriven wire, of which it would only warn.
@@ -43,7 +46,8 @@ pub fn build(
     options: &Options,
     mut starting: impl FnMut(&str),
 ) -> Result<Report, Error> {
-    // A missing tool is reported now, not after the slow steps before it.
+    // A bad floorplan or a missing tool is reported now, not after the slow steps before it.
+    let floorplan = floorplan::choose(family, options.floorplan.as_deref())?;
     let [yosys, nextpnr, packer] = family.tools.each_ref().map(|tool| tools.find(tool, &family.tools));
     let (yosys, bitstream) = (yosys?, family.bitstream);
     let routing = if options.skip_routing { None } else { Some((nextpnr?, packer?)) };
@@ -60,7 +64,7 @@ pub fn build(
     let script = format!("read_verilog -noautowire hal6.v; {} -top hal6 -json netlist.json", family.synthesis);
     yosys.run(|command| command.current_dir(&work).args(STRICT).args(["-q", "-l", "yosys.log", "-p", &script]))?;
     let netlist = work.join("netlist.json");
-    amend(&netlist, family)?;
+    amend(&netlist, family, floorplan.as_ref())?;
     let mut report = Report::of_netlist(&netlist, &design)?;
 
     if let Some((nextpnr, packer)) = routing {
@@ -89,13 +93,19 @@ pub fn build(
     Ok(report)
 }
 
-/// Makes the family's changes to yosys's netlist.
-fn amend(path: &Path, family: &Family) -> Result<(), Error> {
-    if family.amendments.is_empty() {
+/// Makes the family's changes to yosys's netlist, and pins its cells to the floorplan's sites.
+fn amend(path: &Path, family: &Family, floorplan: Option<&Floorplan>) -> Result<(), Error> {
+    if family.amendments.is_empty() && floorplan.is_none() {
         return Ok(());
     }
     let mut netlist: Value = read(path)?;
-    family.amendments.iter().for_each(|amendment| amendment(&mut netlist["modules"]["hal6"]));
+    let module = &mut netlist["modules"]["hal6"];
+    for amendment in family.amendments {
+        amendment(module);
+    }
+    if let Some(floorplan) = floorplan {
+        floorplan.pin(module);
+    }
     write_whole(path, &netlist.to_string())
 }
 

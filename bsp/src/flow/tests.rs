@@ -7,12 +7,12 @@ use std::path::Path;
 use hal6_rtl::prelude::*;
 use tempfile::TempDir;
 
-use super::family::ECP5;
+use super::family::{ECP5, ICE40};
 use super::flash::flash_with;
 use super::synthesis::build;
 use super::tool::Toolbox;
 use super::verilog::{Design, generate};
-use super::{Destination, Options, Report};
+use super::{Destination, Options, Report, floorplan, make_floorplan};
 use crate::{Board, Error};
 
 const NATIVE: [&str; 3] = ["yosys", "nextpnr-ecp5", "ecppack"];
@@ -145,6 +145,27 @@ fn nextpnr_is_given_the_floorplan() {
     let pretend = Pretend::new(&NATIVE);
     pretend.build(&Options::default()).unwrap();
     assert!(pretend.read("work/netlist.json").unwrap().contains(r#""BEL":"X"#));
+}
+
+#[test]
+fn a_floorplan_made_from_one_run_pins_every_block_of_the_next() {
+    let pretend = Pretend::new(&NATIVE);
+    assert!(matches!(make_floorplan(pretend.0.path(), 1), Err(Error::NotBuilt { .. })));
+    pretend.build(&Options::default()).unwrap();
+    pretend.write("plan", &make_floorplan(pretend.0.path(), 1).unwrap().0.to_string());
+    pretend.build(&Options { floorplan: Some(pretend.0.path().join("plan")), ..Options::default() }).unwrap();
+    assert_eq!(pretend.read("work/netlist.json").unwrap().matches(r#""BEL":"X"#).count(), 2);
+}
+
+#[test]
+fn a_bad_floorplan_is_refused_before_any_tool_runs() {
+    let pretend = Pretend::new(&NATIVE);
+    pretend.write("plan", "# A comment.\nnonsense\n");
+    let file = pretend.0.path().join("plan");
+    let error = pretend.build(&Options { floorplan: Some(file.clone()), ..Options::default() }).unwrap_err();
+    assert_eq!(error.to_string(), format!("{}: line 2: expected `mult 10` and that row's marks", file.display()));
+    assert!(pretend.tools_run().is_empty());
+    assert!(matches!(floorplan::choose(&ICE40, Some(&file)), Err(Error::TakesNoFloorplan)));
 }
 
 #[test]
