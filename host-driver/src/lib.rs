@@ -1,6 +1,6 @@
 //! The host's side of the hal6 GPU. It reaches the hardware only as bytes on a [`Transport`].
 //!
-//! [`Gpu`] is the hardware as a [`Device`](hal6_api::Device), and [`Usb`] is the way to a board.
+//! [`Gpu`] is the hardware as a [`Device`](hal6_api::Device), and [`Usb`] and [`Ft232h`] are the ways to a board.
 //!
 //! To read it, follow a draw: `gpu/` takes the call and puts it off until the frame ends, `convert/`
 //! turns it into the hardware's words, `wide/` or `compact/` drives the board's profile, and `link/`
@@ -9,6 +9,7 @@
 mod blob;
 mod compact;
 mod convert;
+mod ft232h;
 mod gpu;
 mod heap;
 mod link;
@@ -17,6 +18,9 @@ mod usb;
 mod wide;
 
 pub use gpu::{FrameStatistics, Gpu, Statistics, UnitStatistics};
+#[doc(hidden)]
+pub use ft232h::{BulkPipes, Completion, ControlPipe, UsbFault};
+pub use ft232h::{Ft232h, Ft232hBoard};
 #[doc(hidden)]
 pub use link::{Counters, Link};
 pub use link::{Progress, Traffic};
