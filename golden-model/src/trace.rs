@@ -7,7 +7,7 @@ use hal6_api::{Color, DepthStencil};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FragmentTrace {
-    /// The number of the draw call since the target was set, from 0.
+    /// The number of the draw call since the main target was set, from 0.
     pub draw: usize,
     /// The number of the primitive in its draw call, from 0.
     pub primitive: usize,

@@ -85,6 +85,7 @@ impl Player {
     fn run(&self, command: &Command, scene: &Scene, device: &mut dyn Device) -> Result<()> {
         match command {
             Command::Clear(clear) => device.clear(*clear)?,
+            Command::Present => device.present()?,
             Command::Set(change) => device.set(change.clone())?,
             Command::Texture(stage, name) => {
                 let resident = name.as_ref().map(|name| find(&self.textures, "texture", name)).transpose()?;

@@ -39,6 +39,8 @@ pub enum Command {
     Texture(usize, Option<String>),
     /// Draws the named mesh.
     Draw(String, DrawFlags),
+    /// Ends a frame.
+    Present,
 }
 
 impl Command {
@@ -178,6 +180,7 @@ impl Scene {
                 state.apply(Change::Texture(*stage, None))?;
             }
             Command::Draw(name, _) => find(&self.meshes, "mesh", name).map(drop)?,
+            Command::Present => {}
         }
         Ok(())
     }
@@ -189,7 +192,7 @@ impl Scene {
             match command {
                 Command::Texture(_, name) => textures.extend(name),
                 Command::Draw(name, _) => meshes.extend([name]),
-                Command::Clear(_) | Command::Set(_) => {}
+                Command::Clear(_) | Command::Set(_) | Command::Present => {}
             }
         }
         self.textures.retain(|name, _| textures.contains(name));

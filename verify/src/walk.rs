@@ -32,6 +32,7 @@ pub fn walk(scene: &Scene, mut act: impl FnMut(usize, Action) -> Result<()>) -> 
                 let mut context = Context::new(&state, &textures, &scene.meshes[name].vertices, *flags)?;
                 act(number, Action::Draw(name, &mut context))?;
             }
+            Command::Present => {}
             other => return Err(Error::Unsupported(format!("comparing {other:?}")).into()),
         }
     }

@@ -59,4 +59,14 @@ impl Context {
             needs_fog_factor: state.needs_fog_factor(),
         })
     }
+
+    /// Refuses a live stage that cannot sample its texture.
+    pub fn check_sampling(&self) -> Result<()> {
+        for (number, (stage, texture)) in self.stages.iter().enumerate() {
+            if let Some(texture) = texture {
+                texture.check_sampling(number, stage, &self.state)?;
+            }
+        }
+        Ok(())
+    }
 }

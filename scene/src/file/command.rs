@@ -14,7 +14,7 @@ use crate::{Command, Error, Result, Scene};
 /// Reads the body of one kind of command into the scene.
 type Reader = fn(&Node, &mut Scene) -> Result<()>;
 
-const READERS: [(&str, Reader); 9] = [
+const READERS: [(&str, Reader); 10] = [
     ("clear", |body, scene| push(scene, body, Command::Clear(body.read()?))),
     ("render_state", read_render_states),
     ("light_state", |body, scene| {
@@ -26,6 +26,7 @@ const READERS: [(&str, Reader); 9] = [
     ("material", |body, scene| set(scene, body, Change::Material(body.read()?))),
     ("lights", |body, scene| set(scene, body, Change::Lights(body.read()?))),
     ("draw", read_draw),
+    ("present", |body, scene| body.fields([]).and_then(|[]| push(scene, body, Command::Present))),
 ];
 
 /// Adds a file's command to the scene, as one command for each call that it makes.
@@ -123,6 +124,7 @@ pub fn write(command: &Command) -> Result<Json> {
         Command::Set(Change::Viewport(viewport)) => ("viewport", viewport.write()),
         Command::Set(Change::Material(material)) => ("material", material.write()),
         Command::Set(Change::Lights(lights)) => ("lights", lights.write()),
+        Command::Present => ("present", Json::object([])),
         Command::Set(_) => return Err(unwritable()),
     };
     Ok(Json::object([entry]))

@@ -28,8 +28,8 @@ pub fn read(text: &str, folder: &Path) -> Result<Scene> {
     let json = Json::parse(text.trim_start_matches('\u{feff}'))?;
     let root = Node::root(&json);
     let [version, description, width, height, format, textures, meshes, commands] = root.fields(KEYS)?;
-    if version.or(VERSION)? != VERSION {
-        version.forbid(&format!("this hal6 reads version {VERSION} only"))?;
+    if !(1..=2).contains(&version.or(VERSION)?) {
+        version.forbid("this hal6 reads versions 1 and 2 only")?;
     }
     let target = Target { width: width.read()?, height: height.read()?, format: format.or(TargetFormat::A8R8G8B8)? };
     target.validate().at("width, height")?;
