@@ -13,6 +13,7 @@
 //! # }
 //! ```
 
+mod command;
 mod dds;
 mod disk;
 mod error;
@@ -24,11 +25,15 @@ mod play;
 mod record;
 mod resize;
 mod scene;
+mod validate;
 
+pub use command::Command;
 #[doc(hidden)]
 pub use disk::write as write_whole;
 pub use error::{Error, Result};
-pub use limits::{MAX_FILE_BYTES, MAX_SCENE_INDICES, MAX_SCENE_TEXTURE_BYTES, MAX_SCENE_VERTICES};
+pub use limits::{
+    MAX_FILE_BYTES, MAX_SCENE_INDICES, MAX_SCENE_TARGET_PIXELS, MAX_SCENE_TEXTURE_BYTES, MAX_SCENE_VERTICES,
+};
 pub use play::Player;
 pub use record::Recorder;
-pub use scene::{Command, Mesh, Scene};
+pub use scene::{Mesh, Scene};

@@ -1,17 +1,19 @@
 //! How much a file may ask for.
 
-use hal6_api::Texture;
+use hal6_api::{Target, Texture};
 
 use crate::{Error, Result};
 
 /// The largest file that is read: a scene, a model, or anything that they name.
 pub const MAX_FILE_BYTES: usize = 128 << 20;
-/// The most vertices that a file may hold, over all its meshes.
+/// The most vertices that a file may hold, over all its meshes and their updates.
 pub const MAX_SCENE_VERTICES: usize = 2_000_000;
 /// The most indices that a file may hold, over all its meshes.
 pub const MAX_SCENE_INDICES: usize = 12_000_000;
 /// The most bytes that a file's textures may take, once loaded.
 pub const MAX_SCENE_TEXTURE_BYTES: usize = 512 << 20;
+/// The most pixels that a file's further targets may have between them.
+pub const MAX_SCENE_TARGET_PIXELS: usize = 16 << 20;
 
 /// What a file has asked for so far.
 #[derive(Default)]
@@ -19,6 +21,7 @@ pub(crate) struct Budget {
     vertices: usize,
     indices: usize,
     texture_bytes: usize,
+    target_pixels: usize,
 }
 
 impl Budget {
@@ -30,6 +33,11 @@ impl Budget {
     pub fn add_texture(&mut self, texture: &Texture) -> Result<()> {
         let bytes = texture.levels().iter().map(Vec::len).sum();
         spend(&mut self.texture_bytes, bytes, MAX_SCENE_TEXTURE_BYTES, "bytes of textures")
+    }
+
+    pub fn add_target(&mut self, target: Target) -> Result<()> {
+        let pixels = target.width as usize * target.height as usize;
+        spend(&mut self.target_pixels, pixels, MAX_SCENE_TARGET_PIXELS, "pixels of further targets")
     }
 }
 

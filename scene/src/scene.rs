@@ -1,13 +1,12 @@
-//! A scene in memory: a target, named textures and meshes, and a list of commands.
+//! A scene in memory: its targets, named textures and meshes, and a list of commands.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use hal6_api::{Change, Clear, DrawFlags, Primitive, State, Target, Texture, Vertices};
+use hal6_api::{Primitive, Target, Texture, Vertices};
 
-use crate::error::Locate;
-use crate::limits::{Budget, check_file_size};
-use crate::{Error, Result, disk, file, model};
+use crate::limits::check_file_size;
+use crate::{Command, Error, Result, disk, file, model};
 
 /// Vertices, and how they make primitives.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,36 +26,15 @@ impl Mesh {
     }
 }
 
-/// One call on a device.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Command {
-    /// Clears the viewport's rectangle.
-    Clear(Clear),
-    /// Changes state. A scene holds no handles: it binds textures by [`Command::Texture`].
-    Set(Change),
-    /// Binds the named texture, or none, to the numbered stage.
-    Texture(usize, Option<String>),
-    /// Draws the named mesh.
-    Draw(String, DrawFlags),
-    /// Ends a frame.
-    Present,
-}
-
-impl Command {
-    /// Draws the named mesh, with no flags.
-    pub fn draw(mesh: impl Into<String>) -> Self {
-        Self::Draw(mesh.into(), DrawFlags::default())
-    }
-}
-
-/// One frame's calls, with the resources that they use. Two scenes are equal if their public fields are.
+/// The calls of one frame or several, with the resources that they use. Two scenes are equal if their public fields are.
 #[derive(Clone, Debug)]
 pub struct Scene {
     /// What the scene shows, for people.
     pub description: String,
-    /// What it is drawn on.
+    /// The main target, which holds the scene's picture after the last command.
     pub target: Target,
+    /// The further targets, by name.
+    pub targets: BTreeMap<String, Target>,
     /// The textures, by name.
     pub textures: BTreeMap<String, Texture>,
     /// The meshes, by name.
@@ -81,9 +59,9 @@ pub(crate) struct Origin {
 
 impl PartialEq for Scene {
     fn eq(&self, other: &Self) -> bool {
-        let Self { description, target, textures, meshes, commands, origin: _ } = self;
-        (description, target, textures, meshes, commands)
-            == (&other.description, &other.target, &other.textures, &other.meshes, &other.commands)
+        let Self { description, target, targets, textures, meshes, commands, origin: _ } = self;
+        (description, target, targets, textures, meshes, commands)
+            == (&other.description, &other.target, &other.targets, &other.textures, &other.meshes, &other.commands)
     }
 }
 
@@ -93,6 +71,7 @@ impl Scene {
         Self {
             description: String::new(),
             target,
+            targets: BTreeMap::new(),
             textures: BTreeMap::new(),
             meshes: BTreeMap::new(),
             commands: Vec::new(),
@@ -152,51 +131,53 @@ impl Scene {
         self.origin.file.iter().chain(&self.origin.named).map(PathBuf::as_path)
     }
 
-    /// Makes every check that a device with the whole pipeline makes, and those of the limits.
-    pub fn validate(&self) -> Result<()> {
-        let check = || {
-            self.target.validate()?;
-            let mut budget = Budget::default();
-            self.textures.values().try_for_each(|texture| budget.add_texture(texture))?;
-            for (name, mesh) in &self.meshes {
-                budget.add_geometry(mesh.vertices.len(), mesh.indices.as_ref().map_or(0, Vec::len))?;
-                mesh.primitive_count().at(format_args!("meshes.{name}"))?;
-            }
-            let mut state = State::new(self.target);
-            self.for_each_command(|command| self.validate_command(command, &mut state))
-        };
-        check().map_err(|error| self.blame(error))
+    /// The first version of the file format that can hold the scene, which is the one that it is saved in.
+    pub fn version(&self) -> u32 {
+        self.commands.iter().map(Command::version).fold(if self.targets.is_empty() { 1 } else { 2 }, u32::max)
     }
 
-    fn validate_command(&self, command: &Command, state: &mut State) -> Result<()> {
-        match command {
-            Command::Clear(clear) => clear.validate()?,
-            Command::Set(Change::Texture(..)) => {
-                return Err(Error::input("a scene binds textures by name, with Command::Texture"));
-            }
-            Command::Set(change) => state.apply(change.clone())?,
-            Command::Texture(stage, name) => {
-                name.as_ref().map(|name| find(&self.textures, "texture", name)).transpose()?;
-                state.apply(Change::Texture(*stage, None))?;
-            }
-            Command::Draw(name, _) => find(&self.meshes, "mesh", name).map(drop)?,
-            Command::Present => {}
+    /// How many frames the scene presents.
+    pub fn frame_count(&self) -> usize {
+        self.commands.iter().filter(|command| matches!(command, Command::Present)).count()
+    }
+
+    /// Removes every command after the present that ends frame number `frame`, counted from 1.
+    pub fn end_after_frame(&mut self, frame: usize) -> Result<()> {
+        let mut presents = self.commands.iter().enumerate().filter(|(_, command)| matches!(command, Command::Present));
+        let Some((last, _)) = frame.checked_sub(1).and_then(|earlier| presents.nth(earlier)) else {
+            let cause =
+                format!("there is no frame {frame}: the scene presents {}, numbered from 1", self.frame_count());
+            return Err(self.blame(Error::input(cause)));
+        };
+        if self.origin.places.len() == self.commands.len() {
+            self.origin.places.truncate(last + 1);
         }
+        self.commands.truncate(last + 1);
         Ok(())
     }
 
-    /// Removes the textures and meshes that no command names.
+    /// Removes the textures, meshes and further targets that no command names.
     pub fn remove_unused(&mut self) {
-        let (mut textures, mut meshes) = (BTreeSet::new(), BTreeSet::new());
+        let (mut textures, mut meshes, mut targets) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
         for command in &self.commands {
             match command {
                 Command::Texture(_, name) => textures.extend(name),
-                Command::Draw(name, _) => meshes.extend([name]),
+                Command::UpdateTexture { texture, from, .. } => textures.extend([texture, from]),
+                Command::Palette { texture, .. }
+                | Command::ColorKey(texture, _)
+                | Command::PreloadTexture(texture)
+                | Command::Blit { texture, .. }
+                | Command::CopyToTexture { texture, .. } => textures.extend([texture]),
+                Command::Draw(mesh, _) | Command::UpdateVertices { mesh, .. } | Command::PreloadMesh(mesh) => {
+                    meshes.extend([mesh]);
+                }
+                Command::SelectTarget(name) => targets.extend(name),
                 Command::Clear(_) | Command::Set(_) | Command::Present => {}
             }
         }
         self.textures.retain(|name, _| textures.contains(name));
         self.meshes.retain(|name, _| meshes.contains(name));
+        self.targets.retain(|name, _| targets.contains(name));
     }
 
     /// Where a command is written, such as `commands[3].render_state.ZFUNC`.
@@ -226,5 +207,14 @@ impl Scene {
 
 /// The resource that a command names.
 pub(crate) fn find<'a, T>(resources: &'a BTreeMap<String, T>, kind: &str, name: &str) -> Result<&'a T> {
-    resources.get(name).ok_or_else(|| Error::input(format!("there is no {kind} {name:?}")))
+    resources.get(name).ok_or_else(|| missing(kind, name))
+}
+
+/// The same, to change it.
+pub(crate) fn find_mut<'a, T>(resources: &'a mut BTreeMap<String, T>, kind: &str, name: &str) -> Result<&'a mut T> {
+    resources.get_mut(name).ok_or_else(|| missing(kind, name))
+}
+
+fn missing(kind: &str, name: &str) -> Error {
+    Error::input(format!("there is no {kind} {name:?}"))
 }

@@ -13,14 +13,19 @@ pub fn pixels(
     keyed: bool,
     format: TargetFormat,
 ) -> impl Iterator<Item = ((u32, u32), Color)> {
+    texels(source, to).filter_map(move |(pixel, (x, y))| {
+        let is_key = keyed && texture.color_key() == Some(texel::raw(texture, 0, x, y));
+        (!is_key).then(|| (pixel, store(format, texel::fetch(texture, 0, x, y), NO_DITHER)))
+    })
+}
+
+/// Each pixel of `to`, with the texel of `source` that it takes.
+pub fn texels(source: Rect, to: Rect) -> impl Iterator<Item = ((u32, u32), (u32, u32))> {
     let offsets = (0..to.height).flat_map(move |row| (0..to.width).map(move |column| (column, row)));
-    offsets.filter_map(move |(column, row)| {
+    offsets.map(move |(column, row)| {
         let x = source.x + under_centre(column, source.width, to.width);
         let y = source.y + under_centre(row, source.height, to.height);
-        if keyed && texture.color_key() == Some(texel::raw(texture, 0, x, y)) {
-            return None;
-        }
-        Some(((to.x + column, to.y + row), store(format, texel::fetch(texture, 0, x, y), NO_DITHER)))
+        ((to.x + column, to.y + row), (x, y))
     })
 }
 

@@ -37,9 +37,19 @@ impl Context {
         vertices: &Vertices,
         flags: DrawFlags,
     ) -> Result<Self> {
+        Self::with_textures(state, |handle| textures.get(handle), vertices, flags)
+    }
+
+    /// The same, with textures that are kept in any other way.
+    pub fn with_textures<'a>(
+        state: &State,
+        find: impl Fn(TextureHandle) -> Result<&'a Texture>,
+        vertices: &Vertices,
+        flags: DrawFlags,
+    ) -> Result<Self> {
         let mut stages = Vec::new();
-        for stage in state.live_stages(|handle| textures.get(handle).is_ok_and(Texture::has_alpha)) {
-            let texture = stage.texture.map(|handle| textures.get(handle)).transpose()?;
+        for stage in state.live_stages(|handle| find(handle).is_ok_and(Texture::has_alpha)) {
+            let texture = stage.texture.map(&find).transpose()?;
             stages.push((stage, texture.cloned()));
         }
         let matrices = Matrices::new(state);

@@ -5,16 +5,18 @@ use hal6_api::{
     Change, Clear, DrawFlags, Light, LightState, LightType, MAX_STAGES, Material, RenderState, StageState, Viewport,
 };
 
+use super::frames;
 use super::json::Json;
 use super::node::{Field, Node};
 use super::states::StateFamily;
 use super::value::{Value, named};
+use crate::disk::alike;
 use crate::{Command, Error, Result, Scene};
 
 /// Reads the body of one kind of command into the scene.
-type Reader = fn(&Node, &mut Scene) -> Result<()>;
+pub type Reader = fn(&Node, &mut Scene) -> Result<()>;
 
-const READERS: [(&str, Reader); 10] = [
+const READERS: [(&str, Reader); 9] = [
     ("clear", |body, scene| push(scene, body, Command::Clear(body.read()?))),
     ("render_state", read_render_states),
     ("light_state", |body, scene| {
@@ -26,19 +28,22 @@ const READERS: [(&str, Reader); 10] = [
     ("material", |body, scene| set(scene, body, Change::Material(body.read()?))),
     ("lights", |body, scene| set(scene, body, Change::Lights(body.read()?))),
     ("draw", read_draw),
-    ("present", |body, scene| body.fields([]).and_then(|[]| push(scene, body, Command::Present))),
 ];
 
 /// Adds a file's command to the scene, as one command for each call that it makes.
-pub fn read(command: &Node, scene: &mut Scene) -> Result<()> {
+pub fn read(command: &Node, version: u32, scene: &mut Scene) -> Result<()> {
     let mut entries = command.entries()?;
     let (Some(body), None) = (entries.next(), entries.next()) else {
         return Err(command.error("a command is an object with exactly one key"));
     };
-    command.choose("command", body.key, READERS.into_iter())?(&body, scene)
+    if version < 2 && frames::READERS.iter().any(|(key, _)| alike(key, body.key.trim())) {
+        return Err(body.error("this command needs \"version\": 2, but the file is of version 1"));
+    }
+    let readers = READERS.into_iter().chain(frames::READERS.into_iter().filter(|_| version >= 2));
+    command.choose("command", body.key, readers)?(&body, scene)
 }
 
-fn push(scene: &mut Scene, place: &Node, command: Command) -> Result<()> {
+pub fn push(scene: &mut Scene, place: &Node, command: Command) -> Result<()> {
     scene.commands.push(command);
     scene.origin.places.push(place.to_string());
     Ok(())
@@ -124,8 +129,7 @@ pub fn write(command: &Command) -> Result<Json> {
         Command::Set(Change::Viewport(viewport)) => ("viewport", viewport.write()),
         Command::Set(Change::Material(material)) => ("material", material.write()),
         Command::Set(Change::Lights(lights)) => ("lights", lights.write()),
-        Command::Present => ("present", Json::object([])),
-        Command::Set(_) => return Err(unwritable()),
+        other => frames::write(other).ok_or_else(unwritable)?,
     };
     Ok(Json::object([entry]))
 }

@@ -1,6 +1,7 @@
 //! Scene files: Direct3D 6 calls as JSON. `docs/scene-files.md` describes them.
 
 mod command;
+mod frames;
 mod json;
 mod mesh;
 mod node;
@@ -20,16 +21,21 @@ use crate::error::Locate;
 use crate::limits::Budget;
 use crate::{Result, Scene};
 
-const VERSION: u32 = 1;
-const KEYS: [&str; 8] = ["version", "description", "width", "height", "target", "textures", "meshes", "commands"];
+const LATEST_VERSION: u32 = 2;
+const KEYS: [&str; 9] =
+    ["version", "description", "width", "height", "target", "targets", "textures", "meshes", "commands"];
 
 /// The scene in a file's text, whose paths start from `folder`.
 pub fn read(text: &str, folder: &Path) -> Result<Scene> {
     let json = Json::parse(text.trim_start_matches('\u{feff}'))?;
     let root = Node::root(&json);
-    let [version, description, width, height, format, textures, meshes, commands] = root.fields(KEYS)?;
-    if !(1..=2).contains(&version.or(VERSION)?) {
-        version.forbid("this hal6 reads versions 1 and 2 only")?;
+    let [version, description, width, height, format, targets, textures, meshes, commands] = root.fields(KEYS)?;
+    let number = version.or(1)?;
+    if !(1..=LATEST_VERSION).contains(&number) {
+        version.forbid(&format!("this hal6 reads versions 1 to {LATEST_VERSION} only"))?;
+    }
+    if number < 2 {
+        targets.forbid("further targets need \"version\": 2, but the file is of version 1")?;
     }
     let target = Target { width: width.read()?, height: height.read()?, format: format.or(TargetFormat::A8R8G8B8)? };
     target.validate().at("width, height")?;
@@ -37,6 +43,7 @@ pub fn read(text: &str, folder: &Path) -> Result<Scene> {
     let mut scene = Scene::new(target);
     let mut budget = Budget::default();
     scene.description = description.or(String::new())?;
+    scene.targets = read_named(&targets, |node| node.read())?;
     scene.textures = read_named(&textures, |node| {
         let texture = texture::read(node, folder, &mut scene.origin.named)?;
         budget.add_texture(&texture).at(node)?;
@@ -48,7 +55,7 @@ pub fn read(text: &str, folder: &Path) -> Result<Scene> {
         Ok(mesh)
     })?;
     for command in commands.required()?.items()? {
-        command::read(&command, &mut scene)?;
+        command::read(&command, number, &mut scene)?;
     }
     Ok(scene)
 }
@@ -68,14 +75,16 @@ fn read_named<T>(field: &Field, mut read: impl FnMut(&Node) -> Result<T>) -> Res
 /// The text of a file that holds a checked scene.
 pub fn write(scene: &Scene) -> Result<String> {
     let values = [
-        VERSION.write(),
+        scene.version().write(),
         scene.description.write(),
         scene.target.width.write(),
         scene.target.height.write(),
         scene.target.format.write(),
+        Json::object(scene.targets.iter().map(|(name, target)| (name.as_str(), target.write()))),
         Json::object(scene.textures.iter().map(|(name, texture)| (name.as_str(), texture::write(texture)))),
         Json::object(scene.meshes.iter().map(|(name, mesh)| (name.as_str(), mesh.write()))),
         Json::List(scene.commands.iter().map(command::write).collect::<Result<_>>()?),
     ];
-    Ok(format!("{}\n", Json::object(KEYS.into_iter().zip(values))))
+    let entries = KEYS.into_iter().zip(values).filter(|&(key, _)| key != "targets" || !scene.targets.is_empty());
+    Ok(format!("{}\n", Json::object(entries)))
 }

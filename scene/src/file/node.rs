@@ -116,6 +116,7 @@ impl<'a> Node<'a> {
         let advice = match scored.min_by(|a, b| b.0.total_cmp(&a.0)) {
             Some((..FAINT_LIKENESS, _)) if few.len() <= MOST_LISTED => format!("the choices are {}", few.join(", ")),
             Some((_, nearest)) => format!("the nearest is {}", quoted(nearest.as_ref())),
+            None if kind == "key" => "this object takes none".into(),
             None => "the scene has none".into(),
         };
         Err(self.error(format!("unknown {kind} {}; {advice}", quoted(word))))

@@ -62,7 +62,10 @@ fn bad_resources() {
     let textures = [
         (r#""file": "gone.png""#, ".file: gone.png: cannot read the file"),
         (r#""file": "a.json""#, ".file: a.json: cannot decode the image"),
-        (r#""file": "odd.png""#, ": the texture is 3x4, but its sides must be powers of two"),
+        (
+            r#""format": "DXT1", "width": 3, "height": 4, "data": ["AAAAAAAAAAA="]"#,
+            ": the texture is 3x4, but its sides must be powers of two",
+        ),
         (r#""levels": ["odd.png", "odd.png"]"#, ".levels[1]: this level must be 1x2, not 3x4"),
         (r#""width": 1, "height": 1, "data": ["AAAA"]"#, ": mip level 0 has 3 bytes, but 1x1 texels take 4"),
         (r#""width": 2048, "height": 1, "data": []"#, ": the texture's longer side is 2048, past the limit of 1024"),

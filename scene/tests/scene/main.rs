@@ -4,6 +4,7 @@ mod assimp;
 mod editing;
 mod errors;
 mod files;
+mod frames;
 mod gltf;
 mod obj;
 mod support;

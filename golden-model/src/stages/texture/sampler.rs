@@ -91,10 +91,15 @@ impl Sampler<'_> {
 
     /// Whether the texel at a position is the colour key. The border never is.
     pub fn keyed_at(&self, level: usize, position: I64Vec2) -> bool {
-        match (self.texture.color_key(), self.locate(level, whole_texels(position))) {
+        match (self.texture.color_key(), self.nearest(level, position)) {
             (Some(key), Some((x, y))) => texel::raw(self.texture, level, x, y) == key,
             _ => false,
         }
+    }
+
+    /// The texel at a position, or `None` for the border.
+    pub fn nearest(&self, level: usize, position: I64Vec2) -> Option<(u32, u32)> {
+        self.locate(level, whole_texels(position))
     }
 
     fn locate(&self, level: usize, texel: I64Vec2) -> Option<(u32, u32)> {
