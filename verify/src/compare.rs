@@ -12,6 +12,7 @@ use hal6_golden_model::stages::pixel::output::Pixel;
 use hal6_golden_model::stages::raster::Scissor;
 use hal6_scene::{Result, Scene};
 
+use crate::play::{Playback, play};
 use crate::rule::{self, Outcomes};
 
 /// A pixel is loose if the rule allows it two colours that differ by more than this in a channel.
@@ -30,20 +31,46 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// Plays a scene and reads all three buffers back.
+    /// Plays a scene, with no vertical sync and with overlap, and reads all three buffers back.
     pub fn render(scene: &Scene, device: &mut dyn Device) -> Result<Self> {
-        scene.play(device)?;
+        play(scene, device)?;
+        Self::read(device)
+    }
+
+    fn read(device: &mut dyn Device) -> Result<Self> {
         // Depth comes first: asked for colour alone, a tiled device draws without keeping its depth.
         Ok(Self { depth: device.read_depth()?, color: device.read_color()? })
     }
 }
 
 /// Draws a scene on a device and on the golden model, and compares the two.
+///
+/// The last picture comes from a play in which nothing is read back, as in a game. If the scene presents other
+/// frames, it is played once more and each of them is read. The result is the first frame that fails, or else
+/// the last picture.
 pub fn compare(scene: &Scene, device: &mut dyn Device) -> Result<Comparison> {
-    Expectation::new(scene)?.judge(Frame::render(scene, device)?)
+    let mut model = GoldenModel::new();
+    scene.validate()?;
+    let last = [Frame::render(scene, &mut model)?, Frame::render(scene, device)?];
+
+    let (mut on_model, mut on_device) = (Playback::new(scene, &mut model), Playback::new(scene, device));
+    let (mut frames, mut failed) = (0, None);
+    let allowed = rule::allowed_by_frame(scene, None, |site, allowed| {
+        frames += 1;
+        let is_last_picture = site.command + 1 == scene.commands.len() && site.further.is_none();
+        if failed.is_none() && !is_last_picture {
+            let model = Frame::read(on_model.after(site.command)?)?;
+            let comparison = judge(allowed, model, Frame::read(on_device.after(site.command)?)?)?;
+            failed = (!comparison.passed()).then_some(Comparison { frame: Some(frames), ..comparison });
+        }
+        Ok(())
+    })?;
+    on_device.release()?;
+    let [model, device] = last;
+    failed.map_or_else(|| judge(&allowed, model, device), Ok)
 }
 
-/// The model's frame of a scene, and what the rule allows around it.
+/// The model's last picture of a scene, and what the rule allows around it.
 #[derive(Debug)]
 pub struct Expectation {
     model: Frame,
@@ -66,34 +93,37 @@ impl Expectation {
 
     /// Compares a device's frame with it. A frame of another size is an error of the device.
     pub fn judge(&self, device: Frame) -> Result<Comparison> {
-        let (width, height) = (self.allowed.width(), self.allowed.height());
-        let sizes = [(device.color.width(), device.color.height()), (device.depth.width(), device.depth.height())];
-        if let Some((w, h)) = sizes.into_iter().find(|&size| size != (width, height)) {
-            return Err(
-                Error::device(format!("the device read back {w}x{h} pixels of a {width}x{height} target")).into()
-            );
-        }
-        let mut mismatches = Vec::new();
-        let wrong = Surface::from_fn(width, height, |x, y| {
-            let (color, depth_stencil) = (device.color[(x, y)], device.depth[(x, y)]);
-            let wrong = !self.allowed[(x, y)].holds(Pixel { color, depth_stencil });
-            if wrong && mismatches.len() < DESCRIBED {
-                mismatches.push(Mismatch { x, y, color, depth_stencil, allowed: self.allowed[(x, y)].to_string() });
-            }
-            wrong
-        });
-        let widths = || self.allowed.pixels().iter().map(Outcomes::color_width);
-        let share = |count: usize| count as f64 / self.allowed.pixels().len() as f64;
-        Ok(Comparison {
-            errors: Histogram::between(&self.model.color, &device.color),
-            exact_share: share(widths().filter(|&width| width == 0).count()),
-            loose_share: share(widths().filter(|&width| width > LOOSE).count()),
-            model: self.model.clone(),
-            device,
-            mismatches,
-            wrong,
-        })
+        judge(&self.allowed, self.model.clone(), device)
     }
+}
+
+fn judge(allowed: &Surface<Outcomes>, model: Frame, device: Frame) -> Result<Comparison> {
+    let (width, height) = (allowed.width(), allowed.height());
+    let sizes = [(device.color.width(), device.color.height()), (device.depth.width(), device.depth.height())];
+    if let Some((w, h)) = sizes.into_iter().find(|&size| size != (width, height)) {
+        return Err(Error::device(format!("the device read back {w}x{h} pixels of a {width}x{height} target")).into());
+    }
+    let mut mismatches = Vec::new();
+    let wrong = Surface::from_fn(width, height, |x, y| {
+        let (color, depth_stencil) = (device.color[(x, y)], device.depth[(x, y)]);
+        let wrong = !allowed[(x, y)].holds(Pixel { color, depth_stencil });
+        if wrong && mismatches.len() < DESCRIBED {
+            mismatches.push(Mismatch { x, y, color, depth_stencil, allowed: allowed[(x, y)].to_string() });
+        }
+        wrong
+    });
+    let widths = || allowed.pixels().iter().map(Outcomes::color_width);
+    let share = |count: usize| count as f64 / allowed.pixels().len() as f64;
+    Ok(Comparison {
+        frame: None,
+        errors: Histogram::between(&model.color, &device.color),
+        exact_share: share(widths().filter(|&width| width == 0).count()),
+        loose_share: share(widths().filter(|&width| width > LOOSE).count()),
+        model,
+        device,
+        mismatches,
+        wrong,
+    })
 }
 
 /// A pixel that breaks the rule.
@@ -122,6 +152,8 @@ impl fmt::Display for Mismatch {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Comparison {
+    /// The number of the presented frame, from 1, or `None` for the scene's last picture.
+    pub frame: Option<usize>,
     /// The golden model's frame.
     pub model: Frame,
     /// The device's frame.
@@ -159,6 +191,7 @@ impl Comparison {
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.frame.map_or(Ok(()), |frame| write!(f, "frame {frame}: "))?;
         write!(
             f,
             "{:.3}% of pixels within 4 of 255, max error {}; {} break the rule, which leaves {:.2}% loose",

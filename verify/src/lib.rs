@@ -20,12 +20,14 @@ pub mod compare;
 pub mod conformance;
 pub mod explain;
 mod failure;
+mod play;
 pub mod random;
 pub mod reference;
 pub mod report;
 mod rule;
 #[doc(hidden)]
 pub mod sketch;
+mod texels;
 mod walk;
 
 pub use failure::Failure;

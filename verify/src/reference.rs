@@ -18,6 +18,7 @@ use hal6_scene::Scene;
 
 use crate::Failure;
 use crate::compare::Histogram;
+use crate::play::play;
 
 /// A scene file, the picture beside it, and how close a device must come.
 #[derive(Clone, Debug)]
@@ -57,7 +58,7 @@ impl Reference {
 
     /// Draws the scene on a device and [judges](Self::judge) the picture.
     pub fn run(&self, device: &mut dyn Device) -> Result<f64, Failure> {
-        self.scene()?.play(device)?;
+        play(&self.scene()?, device)?;
         self.judge(&device.read_color()?)
     }
 

@@ -143,9 +143,15 @@ impl Sketch {
         self.set(Change::Transform(which, matrix))
     }
 
-    pub fn bind(&mut self, stage: usize, texture: Texture) -> &mut Self {
+    /// Adds a texture, and gives its name.
+    pub fn declare(&mut self, texture: Texture) -> String {
         let name = format!("texture{}", self.scene.textures.len());
         self.scene.textures.insert(name.clone(), texture);
+        name
+    }
+
+    pub fn bind(&mut self, stage: usize, texture: Texture) -> &mut Self {
+        let name = self.declare(texture);
         self.command(Command::Texture(stage, Some(name)))
     }
 

@@ -5,6 +5,7 @@ use std::fmt::{Debug, Display};
 use hal6_api::{Color, DepthStencil, Device, ProcessedVertex, Surface};
 
 use crate::Failure;
+use crate::play::play;
 use crate::sketch::{Corner, Sketch, vertices};
 
 /// The result of a case, or of a step in one.
@@ -32,13 +33,13 @@ pub struct Picture<T> {
 impl Sketch {
     /// Draws the sketch and reads the colours.
     pub fn colors(&self, device: &mut dyn Device, variant: impl Debug) -> Checked<Picture<Color>> {
-        self.scene.play(device)?;
+        play(&self.scene, device)?;
         Ok(self.picture(device.read_color()?, variant))
     }
 
     /// Draws the sketch and reads depth and stencil.
     pub fn depths(&self, device: &mut dyn Device, variant: impl Debug) -> Checked<Picture<DepthStencil>> {
-        self.scene.play(device)?;
+        play(&self.scene, device)?;
         Ok(self.picture(device.read_depth()?, variant))
     }
 
@@ -48,7 +49,7 @@ impl Sketch {
         device: &mut dyn Device,
         corners: [Corner; N],
     ) -> Checked<[ProcessedVertex; N]> {
-        self.scene.play(device)?;
+        play(&self.scene, device)?;
         let buffer = device.create_vertex_buffer(&vertices(&corners))?;
         let processed = device.process_vertices(buffer, self.flags)?;
         device.destroy_vertex_buffer(buffer)?;

@@ -1,4 +1,4 @@
-//! Tells why a pixel is what it is: each primitive that touched it, with the model's and a device's
+//! Tells why a pixel is what it is: each primitive and blit that touched it, with the model's and a device's
 //! values after each stage.
 //!
 //! A device shows nothing but finished pixels, so each value is found by a *probe*: the primitive
@@ -15,7 +15,7 @@ use hal6_api::{Color, DepthStencil, Device, Error};
 use hal6_golden_model::stages::pixel::output::Pixel;
 use hal6_scene::{Result, Scene};
 
-use history::Visit;
+use history::{BlitVisit, Event, Visit};
 use probe::Probe;
 use sheet::Reading;
 
@@ -92,13 +92,15 @@ pub struct Row {
     note: String,
 }
 
-/// One primitive's way down the pipeline.
+/// One primitive's way down the pipeline, or one blit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Passage {
-    /// Where its draw command is written in the scene.
+    /// Where its command is written in the scene.
     pub place: String,
-    /// The name of its mesh.
+    /// Whether it is a blit, which has only the row of [`PipelineStage::Stored`].
+    pub is_blit: bool,
+    /// The name of its mesh, or of a blit's texture.
     pub mesh: String,
     /// Its number in the mesh, from 0.
     pub primitive: usize,
@@ -110,7 +112,7 @@ pub struct Passage {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// Each primitive that covers the pixel on the model or on the device, in the order drawn.
+    /// Each primitive or blit that covers the pixel on the model or on the device, in the order drawn.
     pub passages: Vec<Passage>,
     /// The pixel after the whole scene, drawn just as it is written.
     pub frame: Row,
@@ -124,22 +126,34 @@ impl Explanation {
     }
 }
 
-/// Follows the pixel at column `x` and row `y` through a scene, on the model and on a device.
+/// Follows the pixel at column `x` and row `y` of the main target through a scene, on the model and on a device.
 pub fn explain(scene: &Scene, x: u32, y: u32, device: &mut dyn Device) -> Result<Explanation> {
     let (width, height) = (scene.target.width, scene.target.height);
     if x >= width || y >= height {
         return Err(Error::Invalid(format!("the pixel {x},{y} is outside the {width}x{height} target")).into());
     }
     let whole = sheet::read(scene, &[(x, y)], device)?.remove(0);
-    let visits = history::visits(scene, (x, y))?;
-    let probes: Vec<Vec<Probe>> = visits.iter().map(probe::probes).collect();
+    let events = history::events(scene, (x, y))?;
+    let probes_of = |event: &Event| match event {
+        Event::Primitive(visit) => probe::probes(visit),
+        Event::Blit(_) => Vec::new(),
+    };
+    let probes: Vec<Vec<Probe>> = events.iter().map(probes_of).collect();
     let mut readings = sheet::run(&probes.iter().flatten().collect::<Vec<_>>(), (x, y), device)?.into_iter();
 
-    let passages = visits.iter().zip(&probes).map(|(visit, probes)| passage(visit, probes.iter().zip(&mut readings)));
     let is_covered = |row: &Row| [row.model, row.device].contains(&Some(Value::Passed(true)));
+    let mut passages = Vec::new();
+    for (event, probes) in events.iter().zip(&probes) {
+        passages.extend(match event {
+            Event::Primitive(visit) => {
+                Some(passage(visit, probes.iter().zip(&mut readings))).filter(|passage| is_covered(&passage.rows[0]))
+            }
+            Event::Blit(visit) => Some(blit_passage(visit, &sheet::read(&visit.alone, &[(x, y)], device)?[0])),
+        });
+    }
     let stored = |pixel: Pixel| Some(Value::Pixel(pixel.color, pixel.depth_stencil));
     Ok(Explanation {
-        passages: passages.filter(|passage| is_covered(&passage.rows[0])).collect(),
+        passages,
         frame: Row {
             stage: PipelineStage::Stored,
             model: stored(whole.model),
@@ -148,6 +162,17 @@ pub fn explain(scene: &Scene, x: u32, y: u32, device: &mut dyn Device) -> Result
             note: String::new(),
         },
     })
+}
+
+fn blit_passage(visit: &BlitVisit, reading: &Reading) -> Passage {
+    let row = Row {
+        stage: PipelineStage::Stored,
+        model: Some(Value::Color(reading.model.color)),
+        device: Some(Value::Color(reading.device.color)),
+        differs: !reading.allowed.holds(reading.device),
+        note: format!("texel {}, {}", visit.texel.0, visit.texel.1),
+    };
+    Passage { place: visit.place.clone(), is_blit: true, mesh: visit.texture.clone(), primitive: 0, rows: vec![row] }
 }
 
 fn passage<'a>(visit: &Visit, readings: impl Iterator<Item = (&'a Probe, Reading)>) -> Passage {
@@ -164,5 +189,5 @@ fn passage<'a>(visit: &Visit, readings: impl Iterator<Item = (&'a Probe, Reading
             rows.push(Row { stage: probe.stage, model, device, differs, note: table::note(probe.stage, visit) });
         }
     }
-    Passage { place: visit.place.clone(), mesh: visit.mesh.clone(), primitive: visit.primitive, rows }
+    Passage { place: visit.place.clone(), is_blit: false, mesh: visit.mesh.clone(), primitive: visit.primitive, rows }
 }

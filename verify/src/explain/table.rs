@@ -97,7 +97,11 @@ impl Display for Explanation {
 
         line(f, "", ["", "model (R G B A)", "device", ""])?;
         for passage in &self.passages {
-            writeln!(f, "{}: mesh {:?}, primitive {}", passage.place, passage.mesh, passage.primitive)?;
+            if passage.is_blit {
+                writeln!(f, "{}: texture {:?}", passage.place, passage.mesh)?;
+            } else {
+                writeln!(f, "{}: mesh {:?}, primitive {}", passage.place, passage.mesh, passage.primitive)?;
+            }
             passage.rows.iter().try_for_each(|each| row(f, each))?;
         }
         if self.passages.is_empty() {
@@ -125,6 +129,9 @@ impl Display for Explanation {
                 };
                 write!(f, "\nFirst difference (>>): a constant colour changes with every stage off. {suspects}.")
             }
+            (Some(_), Some(passage)) if passage.is_blit => {
+                write!(f, "\nFirst difference (>>): the blit of {}.", passage.place)
+            }
             (Some(row), Some(passage)) => {
                 write!(
                     f,
@@ -135,7 +142,7 @@ impl Display for Explanation {
             (Some(_), None) => write!(
                 f,
                 "\nEach primitive is right when drawn alone, but the whole frame is not (>>). \
-                 Suspect a clear, binning, a cache or the order of drawing."
+                 Suspect a clear, binning, a cache, an update, a copy or the order of drawing."
             ),
         }
     }

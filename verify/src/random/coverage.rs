@@ -11,16 +11,18 @@ use hal6_api::{
 use hal6_golden_model::stages::context::Context;
 use hal6_scene::{Command, Mesh, Scene};
 
-use super::awkward;
+use super::changes::COPY_FORMATS;
 use super::states::dest_factors;
 use super::textures::MAP_BLENDS;
+use super::{awkward, change_kinds};
 use crate::walk::{Action, walk};
 
 /// Which states and values some scenes have used. It displays as a table.
 ///
 /// A state counts at a draw, and only where it has a say: `STENCILFUNC` with the stencil test on,
 /// `MAGFILTER` in a live stage that has a texture. The older aliases count when they are set,
-/// and awkward geometry counts by primitives.
+/// and awkward geometry counts by primitives. Kinds of change count by commands, and are listed once a scene of
+/// version 2 has been added.
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
     counts: BTreeMap<&'static str, BTreeMap<String, usize>>,
@@ -35,8 +37,7 @@ impl Coverage {
     /// Counts a scene's draws.
     pub fn add(&mut self, scene: &Scene) -> hal6_scene::Result<()> {
         walk(scene, |_, action| {
-            if let Action::Draw(name, context) = action {
-                let mesh = &scene.meshes[name];
+            if let Action::Draw { mesh, context, .. } = action {
                 self.geometry(&context.state, mesh, context.flags);
                 self.pixel(&context.state);
                 self.stages(context);
@@ -51,7 +52,21 @@ impl Coverage {
                 self.alias(change);
             }
         }
+        if scene.version() > 1 {
+            self.changes(scene);
+        }
         Ok(())
+    }
+
+    fn changes(&mut self, scene: &Scene) {
+        for (command, kinds) in scene.commands.iter().zip(change_kinds::kinds(scene)) {
+            let copied = match command {
+                Command::CopyToTexture { texture, .. } => Some(scene.textures[texture].format()),
+                _ => None,
+            };
+            self.note("copy format", &COPY_FORMATS, copied);
+            self.features("change", &kinds);
+        }
     }
 
     /// Each value that no draw has used, as `STATE VALUE`.

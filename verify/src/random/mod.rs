@@ -1,8 +1,11 @@
 //! Seeded random scenes, a record of what they cover, and a shrinker for those that fail.
 
 mod awkward;
+mod change_kinds;
+mod changes;
 mod coverage;
 mod dice;
+mod frames;
 mod geometry;
 mod shrink;
 mod states;
@@ -12,6 +15,7 @@ use hal6_api::{Clear, Color, Target, TargetFormat};
 use hal6_scene::{Command, Scene};
 
 pub use coverage::Coverage;
+pub use frames::frames;
 pub use shrink::shrink;
 
 use crate::sketch::Sketch;

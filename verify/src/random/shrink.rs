@@ -64,15 +64,20 @@ impl Shrinker<'_> {
         self.thin(self.best.commands.clone(), |scene, commands| scene.commands = commands.to_vec());
     }
 
-    /// Rewrites a mesh as a plain list of fewer primitives.
+    /// Rewrites a mesh as a plain list of fewer primitives. One that is updated keeps its vertices.
     fn drop_primitives(&mut self, name: &str) {
         let mesh = self.best.meshes[name].clone();
         let primitive = mesh.primitive.list();
+        let is_updated = (self.best.commands.iter())
+            .any(|command| matches!(command, Command::UpdateVertices { mesh, .. } if mesh == name));
         let numbers = (0..mesh.primitive_count().unwrap_or(0)).collect();
         self.thin(numbers, |scene, numbers| {
             let corners =
                 numbers.iter().flat_map(|&number| assembly::corners(mesh.primitive, mesh.indices.as_deref(), number));
-            if let Ok(vertices) =
+            if is_updated {
+                let indices = Some(corners.map(|index| index as u16).collect());
+                scene.meshes.insert(name.into(), Mesh { primitive, vertices: mesh.vertices.clone(), indices });
+            } else if let Ok(vertices) =
                 Vertices::new(mesh.vertices.format(), corners.map(|index| mesh.vertices[index]).collect())
             {
                 scene.meshes.insert(name.into(), Mesh { primitive, vertices, indices: None });
@@ -89,12 +94,19 @@ impl Shrinker<'_> {
             |format| format.diffuse = false,
         ];
         for edit in edits {
-            let mesh = self.best.meshes[name].clone();
-            let mut format = mesh.vertices.format();
-            edit(&mut format);
-            if let Ok(vertices) = Vertices::new(format, mesh.vertices.to_vec()) {
-                self.attempt(|scene| drop(scene.meshes.insert(name.into(), Mesh { vertices, ..mesh })));
-            }
+            self.attempt(|scene| {
+                let updates = scene.commands.iter_mut().filter_map(|command| match command {
+                    Command::UpdateVertices { mesh, vertices, .. } if mesh == name => Some(vertices),
+                    _ => None,
+                });
+                for vertices in updates.chain(scene.meshes.get_mut(name).map(|mesh| &mut mesh.vertices)) {
+                    let mut format = vertices.format();
+                    edit(&mut format);
+                    if let Ok(fewer) = Vertices::new(format, vertices.to_vec()) {
+                        *vertices = fewer;
+                    }
+                }
+            });
         }
     }
 

@@ -19,13 +19,18 @@ pub const MAP_BLENDS: [TextureBlend; 6] = [
     TextureBlend::Add,
 ];
 
-/// A small texture of noise, now and then long and thin, and often with a key that many texels match.
-fn texture(dice: &mut Dice, format: Format) -> hal6_api::Result<Texture> {
+/// A small texture of noise, now and then long and thin.
+fn texture(dice: &mut Dice, format: Format) -> Texture {
     let usual = [(); 2].map(|()| dice.pick(&[1, 2, 4, 4, 8, 8, 16, 32]));
     let [width, height]: [u32; 2] = dice.mostly(0.97, usual, &[[1024, 1], [2, 256], [64, 64]]);
     let full_chain = width.max(height).ilog2() as usize + 1;
     let count = dice.mostly(0.5, full_chain, &[1, full_chain.div_ceil(2)]);
-    let keyed = !format.is_compressed() && !format.is_bump() && dice.chance(0.3);
+    noise(dice, format, [width, height], count, 0.3)
+}
+
+/// A texture of `count` levels of noise. If its format allows, it has by `key_chance` a key that many texels match.
+pub fn noise(dice: &mut Dice, format: Format, [width, height]: [u32; 2], count: usize, key_chance: f32) -> Texture {
+    let keyed = !format.is_compressed() && !format.is_bump() && dice.chance(key_chance);
     let key = dice.bits() >> (32 - format.bits_per_texel());
 
     let make_level = |number: usize| {
@@ -39,11 +44,12 @@ fn texture(dice: &mut Dice, format: Format) -> hal6_api::Result<Texture> {
     let levels = (0..count).map(make_level).collect();
     let texture = if format == Format::P8 {
         let colors = std::array::from_fn(|_| Color(dice.color()));
-        Texture::palettized(Palette::new(colors, dice.chance(0.5)), width, height, levels)?
+        Texture::palettized(Palette::new(colors, dice.chance(0.5)), width, height, levels)
     } else {
-        Texture::new(format, width, height, levels)?
+        Texture::new(format, width, height, levels)
     };
-    if keyed { texture.with_color_key(key) } else { Ok(texture) }
+    let keyed = texture.and_then(|texture| if keyed { texture.with_color_key(key) } else { Ok(texture) });
+    keyed.expect("its sizes, levels and key fit its format")
 }
 
 fn argument(dice: &mut Dice, usual: Source) -> Argument {
@@ -62,7 +68,7 @@ fn set_sampler(dice: &mut Dice, sketch: &mut Sketch, stage: usize, bump: bool) {
     }
     let usual = dice.pick(if bump { &[Format::V8U8, Format::L6V5U5, Format::X8L8V8U8] } else { Format::ALL });
     let format = dice.mostly(0.9, usual, Format::ALL);
-    sketch.bind(stage, texture(dice, format).expect("its sizes, levels and key fit its format"));
+    sketch.bind(stage, texture(dice, format));
     sketch.stage(
         stage,
         [

@@ -9,16 +9,17 @@ use hal6_golden_model::stages::context::Context;
 use hal6_golden_model::stages::pixel::{blend, fog};
 use hal6_golden_model::stages::raster::interpolate::Fragment;
 use hal6_golden_model::stages::texture::combiner::{self, Inputs};
-use hal6_golden_model::stages::texture::sampler::Sampler;
 
 use super::sampler::{BumpRange, sample};
 use super::span::{Span, Verdict};
+use crate::texels::TexelBounds;
 
 const ALPHA: BVec4 = BVec4::new(false, false, false, true);
 
 /// The result of the live stages, and whether it gets past the colour key.
 pub fn texture_stages(
     context: &Context,
+    textures: &[Option<&TexelBounds>],
     fragment: &Fragment,
     diffuse: Span,
     specular: Span,
@@ -27,11 +28,11 @@ pub fn texture_stages(
     let mut unkeyed = Verdict::over([true]);
     let (mut previous, mut current2) = (diffuse, diffuse);
     let (mut bump, mut before) = (None, None);
-    for (stage, texture) in &context.stages {
+    for ((stage, _), texture) in context.stages.iter().zip(textures) {
         let (mut current, mut texel) = (previous, previous);
         if let Some(texture) = texture {
             let verdict;
-            (texel, verdict) = sample(Sampler { stage, texture }, fragment, bump);
+            (texel, verdict) = sample(stage, texture, fragment, bump);
             if context.state.color_key_enable {
                 unkeyed = unkeyed.and(verdict);
             }

@@ -16,9 +16,16 @@ use super::allowance::{CLIPPED_POSITION, INCIDENCE, POSITION, VERTEX_COLOR};
 use super::outcome::Outcomes;
 use super::pixel::Shape;
 use super::span::{Span, Verdict};
+use crate::texels::TexelBounds;
 
 /// Draws the mesh's numbered primitive in every way that a device may.
-pub fn draw(context: &Context, mesh: &Mesh, number: usize, pixels: &mut Surface<Outcomes>) {
+pub fn draw(
+    context: &Context,
+    textures: &[Option<&TexelBounds>],
+    mesh: &Mesh,
+    number: usize,
+    pixels: &mut Surface<Outcomes>,
+) {
     let state = &context.state;
     let corners: Vec<_> = assembly::corners(mesh.primitive, mesh.indices.as_deref(), number)
         .map(|index| vertex_range(context, &context.vertices[index]))
@@ -39,7 +46,8 @@ pub fn draw(context: &Context, mesh: &Mesh, number: usize, pixels: &mut Surface<
             });
         }
 
-        let shape = Shape::new(context, [&darkest, &brightest].map(|end| Interpolator::new(state, end, &indices)));
+        let shape =
+            Shape::new(context, textures, [&darkest, &brightest].map(|end| Interpolator::new(state, end, &indices)));
         for (place, coverages) in covered {
             let before = std::mem::take(&mut pixels[place]);
             let after = &mut pixels[place];

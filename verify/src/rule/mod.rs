@@ -2,9 +2,11 @@
 //!
 //! The scene goes through the golden model's stages once more, with a range in place of each number.
 //! A range widens only where [`allowance`] says that hardware rounds. Where a decision can fall
-//! either way, the pixel keeps both outcomes, and not what lies between them.
+//! either way, the pixel keeps both outcomes, and not what lies between them. A texture that
+//! pixels are copied into keeps their ranges, so nothing has to be read from the device on the way.
 
 mod allowance;
+mod blit;
 mod color;
 mod geometry;
 mod outcome;
@@ -12,38 +14,60 @@ mod pixel;
 mod sampler;
 mod span;
 
-use hal6_api::Surface;
+use std::collections::BTreeMap;
+
+use hal6_api::{Surface, Target};
 use hal6_golden_model::stages::pixel::output::Pixel;
 use hal6_golden_model::stages::raster::Scissor;
-use hal6_scene::Scene;
+use hal6_scene::{Command, Result, Scene};
 
-use crate::walk::{Action, walk};
+use crate::walk::{Action, Site, walk};
 use outcome::Outcome;
 pub use outcome::Outcomes;
 
-/// The outcomes that each pixel of a scene may have. Only those within `region` are worked out.
-pub fn allowed(scene: &Scene, region: Scissor) -> hal6_scene::Result<Surface<Outcomes>> {
-    let target = scene.target;
-    target.validate()?;
-    let fresh = Outcomes::only(Outcome::exactly(Pixel::fresh(target.format)));
-    let mut pixels = Surface::filled(target.width, target.height, fresh);
-    let within = |area: Scissor| Scissor { start: area.start.max(region.start), end: area.end.min(region.end) };
-    walk(scene, |_, action| {
+/// The outcomes that each pixel of a scene's picture may have. Only those within `region` are sure to be worked out.
+pub fn allowed(scene: &Scene, region: Scissor) -> Result<Surface<Outcomes>> {
+    // A copy can bring any pixel into the region.
+    let copies = scene.commands.iter().any(|command| matches!(command, Command::CopyToTexture { .. }));
+    allowed_by_frame(scene, Some(region).filter(|_| !copies), |_, _| Ok(()))
+}
+
+/// The same, for a region or for everything. On the way, `presented` is given each frame's outcomes.
+pub fn allowed_by_frame(
+    scene: &Scene,
+    region: Option<Scissor>,
+    mut presented: impl FnMut(Site, &Surface<Outcomes>) -> Result<()>,
+) -> Result<Surface<Outcomes>> {
+    let within = |area: Scissor| {
+        region.map_or(area, |region| Scissor { start: area.start.max(region.start), end: area.end.min(region.end) })
+    };
+    let mut targets = BTreeMap::new();
+    walk(scene, |site, action| {
+        let pixels = targets.entry(site.further).or_insert_with(|| fresh(site.target));
+        let format = site.target.format;
         match action {
-            Action::Clear(clear, state) => {
-                for place in within(Scissor::of_viewport(&state.viewport)).pixels() {
-                    pixels[place].clear(clear, target.format);
+            Action::Clear(clear, viewport) => {
+                for place in within(Scissor::of_viewport(&viewport)).pixels() {
+                    pixels[place].clear(clear, format);
                 }
             }
-            Action::Draw(name, context) => {
+            Action::Draw { mesh, context, textures, .. } => {
                 context.scissor = within(context.scissor);
-                let mesh = &scene.meshes[name];
                 for number in 0..mesh.primitive_count()? {
-                    geometry::draw(context, mesh, number, &mut pixels);
+                    geometry::draw(context, textures, mesh, number, pixels);
                 }
             }
+            Action::Blit { texture, source, to, keyed, .. } => blit::blit(texture, source, to, keyed, format, pixels),
+            Action::Copy { texture, source, x, y } => {
+                texture.copy_pixels(x, y, blit::color_bounds(pixels, source).each_ref())?;
+            }
+            Action::Present => presented(site, pixels)?,
         }
         Ok(())
     })?;
-    Ok(pixels)
+    Ok(targets.remove(&None).unwrap_or_else(|| fresh(scene.target)))
+}
+
+fn fresh(target: Target) -> Surface<Outcomes> {
+    Surface::filled(target.width, target.height, Outcomes::only(Outcome::exactly(Pixel::fresh(target.format))))
 }

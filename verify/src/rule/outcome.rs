@@ -85,11 +85,15 @@ impl Outcomes {
         self.0.iter().any(|outcome| outcome.holds(pixel))
     }
 
+    /// The least and the greatest value of each channel, over all alternatives.
+    pub fn color_bounds(&self) -> [Color; 2] {
+        self.iter().reduce(Outcome::join).map_or([Color(0); 2], |all| all.color)
+    }
+
     /// The most that two allowed colours differ by in one channel.
     pub fn color_width(&self) -> u8 {
-        self.iter()
-            .reduce(Outcome::join)
-            .map_or(0, |all| (channels(all.color[1]) - channels(all.color[0])).max_element())
+        let [low, high] = self.color_bounds().map(channels);
+        (high - low).max_element()
     }
 
     /// A clear is exact.

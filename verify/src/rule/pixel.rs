@@ -15,6 +15,7 @@ use super::allowance::{BARYCENTRIC, DEPTH, OVERSHOOT, PIXEL_SHIFT, TABLE_FOG};
 use super::color;
 use super::outcome::{Outcome, Outcomes};
 use super::span::{Span, Verdict};
+use crate::texels::TexelBounds;
 
 /// The values that an attribute may have at a pixel.
 pub fn interpolate(
@@ -34,6 +35,8 @@ pub fn interpolate(
 /// A point, line or triangle that is being drawn.
 pub struct Shape<'a> {
     context: &'a Context,
+    /// The texture of each live stage.
+    textures: &'a [Option<&'a TexelBounds>],
     /// With its darkest colours, and with its brightest.
     ends: [Interpolator; 2],
     /// See [`Outcome::surface`].
@@ -43,7 +46,7 @@ pub struct Shape<'a> {
 }
 
 impl<'a> Shape<'a> {
-    pub fn new(context: &'a Context, ends: [Interpolator; 2]) -> Self {
+    pub fn new(context: &'a Context, textures: &'a [Option<&'a TexelBounds>], ends: [Interpolator; 2]) -> Self {
         let (state, vertices) = (&context.state, &ends[0].vertices);
         let z = vertices[0].z;
         let level = context.vertices.format().transformed
@@ -60,7 +63,7 @@ impl<'a> Shape<'a> {
             }
         }
         let exact = level && (z <= 0.0 || z >= 1.0);
-        Self { context, ends, surface: surface.finish(), depth_error: if exact { 0 } else { DEPTH as u32 } }
+        Self { context, textures, ends, surface: surface.finish(), depth_error: if exact { 0 } else { DEPTH as u32 } }
     }
 
     /// Adds to `after` all that a fragment may make of one of its pixel's alternatives.
@@ -81,7 +84,7 @@ impl<'a> Shape<'a> {
         }
 
         let dest = Span::over(stored.color.map(unpack));
-        let (source, unkeyed) = color::texture_stages(self.context, &fragment, diffuse, specular, dest);
+        let (source, unkeyed) = color::texture_stages(self.context, self.textures, &fragment, diffuse, specular, dest);
         let alphas = code(source.low.w)..=code(source.high.w);
         let survives = unkeyed.and(Verdict::over(
             alphas.map(|alpha| stipple::passes(state, x, y, alpha) && blend::alpha_test(state, alpha)),

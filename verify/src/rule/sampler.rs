@@ -9,6 +9,7 @@ use hal6_golden_model::stages::texture::sampler::{Bump, Levels, SUBTEXELS, Sampl
 use super::allowance::{BILINEAR, BUMP_OFFSET, COORDINATE, LOD, LUMINANCE};
 use super::pixel::interpolate;
 use super::span::{Span, Verdict};
+use crate::texels::TexelBounds;
 
 /// A patch more texels across than this is not searched: it may give any colour.
 const WIDEST_PATCH: i64 = 24;
@@ -27,7 +28,7 @@ impl BumpRange {
             let bumps = texel.corners(BVec4::new(true, false, false, false)).map(|texel| Bump::new(stage, texel));
             let luminance = Span::over(bumps.map(|bump| DVec4::splat(bump.luminance)));
             Self {
-                offset: Span::over(bumps.map(|bump| padded(bump.offset))).widened(DVec4::splat(BUMP_OFFSET)),
+                offset: Span::over(bumps.map(|bump| padded(bump.offset))),
                 luminance: luminance.off_by(LUMINANCE).rounded(),
             }
         })
@@ -38,27 +39,44 @@ fn padded(uv: DVec2) -> DVec4 {
     uv.extend(0.0).extend(0.0)
 }
 
+/// The next power of two over each side of the texture, which is 1 for most. The errors of coordinates are
+/// shares of that power of two, since hardware pads a texture to it.
+fn padding(sampler: Sampler) -> DVec2 {
+    let size = sampler.size(0);
+    size.map(u32::next_power_of_two).as_dvec2() / size.as_dvec2()
+}
+
 /// The texels that a stage may read for a fragment, and whether they get past the colour key.
-pub fn sample(sampler: Sampler, fragment: &Fragment, bump: Option<BumpRange>) -> (Span, Verdict) {
-    let set = sampler.stage.tex_coord_index;
+pub fn sample(stage: &Stage, texture: &TexelBounds, fragment: &Fragment, bump: Option<BumpRange>) -> (Span, Verdict) {
+    let sampler = Sampler { stage, texture: &texture.low };
+    let (set, padding) = (stage.tex_coord_index, padding(sampler));
     let mut uv = interpolate(fragment.vertices, &fragment.weights, |vertex| padded(vertex.attributes.uv[set]))
-        .widened(DVec4::splat(COORDINATE));
+        .widened(padded(COORDINATE * padding));
     if let Some(bump) = bump {
-        uv = uv.map2(bump.offset, |uv, offset| uv + offset);
+        uv = uv.map2(bump.offset.widened(padded(BUMP_OFFSET * padding)), |uv, offset| uv + offset);
     }
 
     let (mut texel, mut unkeyed) = (Span::EMPTY, Verdict::default());
     for Levels { level, fraction, bilinear } in choices(sampler, fragment) {
         let patch = |level| uv.ends().map(|end| sampler.position(level, end.xy()));
-        let mut color = filter(sampler, level, patch(level), bilinear);
+        // A filter's result rises with each texel, so the least and the greatest texels bound it.
+        let read = |level| {
+            let read = |texture| filter(Sampler { stage, texture }, level, patch(level), bilinear);
+            texture.high.iter().map(read).fold(read(&texture.low), Span::join)
+        };
+        let mut color = read(level);
         if fraction > 0.0 {
-            let coarser = filter(sampler, level + 1, patch(level + 1), bilinear);
-            color = color.map2(coarser, |finer, coarser| mix(finer, coarser, fraction)).rounded();
+            color = color.map2(read(level + 1), |finer, coarser| mix(finer, coarser, fraction)).rounded();
         }
         texel = texel.join(color);
         match grid(patch(level), 0) {
             _ if sampler.texture.color_key().is_none() => unkeyed.allow(true),
-            Some(places) => places.for_each(|place| unkeyed.allow(!sampler.keyed_at(level, place))),
+            Some(places) => {
+                for nearest in places.map(|place| sampler.nearest(level, place)) {
+                    let (no, yes) = nearest.map_or((false, true), |(x, y)| texture.may_be_keyed(level, x, y));
+                    unkeyed = Verdict { yes: unkeyed.yes || yes, no: unkeyed.no || no };
+                }
+            }
             None => unkeyed = Verdict::over([true, false]),
         }
     }
@@ -72,7 +90,7 @@ fn choices(sampler: Sampler, fragment: &Fragment) -> Vec<Levels> {
     let [low, high] = [-1.0, 1.0].map(|sign: f64| {
         // The coordinates' error is in their slope too.
         let slope = |slope: DVec2, weights: DVec3| {
-            (slope.abs() + sign * COORDINATE * weights.abs().element_sum()).max(DVec2::ZERO)
+            (slope.abs() + sign * COORDINATE * padding(sampler) * weights.abs().element_sum()).max(DVec2::ZERO)
         };
         let (ddx, ddy) = (slope(exact.ddx, fragment.weights.ddx), slope(exact.ddy, fragment.weights.ddy));
         sampler.lod(&Coordinates { ddx, ddy, ..exact }) + sign * LOD

@@ -12,6 +12,11 @@ pub enum Fault {
     Light(fn(&mut Light)),
     Vertex(fn(&mut Vertex)),
     TlVertex(fn(&mut Vertex)),
+    Blit(fn(&mut Blit)),
+    /// Changes each pixel on its way into a texture.
+    Copy(fn(Color) -> Color),
+    /// The named call does nothing.
+    Lose(&'static str),
 }
 
 pub const HALF_PIXEL: Fault = Fault::TlVertex(|vertex| vertex.position.x += 0.5);
@@ -51,14 +56,29 @@ pub const FAULTS: &[(&str, Fault)] = &[
     ("fog 5% too dense", replace!(Render, R::FogTableDensity(density) => R::FogTableDensity(1.05 * density))),
 ];
 
+pub const SHIFTED_BLIT: Fault = Fault::Blit(|blit| blit.to.x = blit.to.x.saturating_sub(1));
+
+/// Faults that only scenes of version 2 can show.
+pub const CHANGE_FAULTS: &[(&str, Fault)] = &[
+    ("a blit one pixel to the left", SHIFTED_BLIT),
+    ("a blit that ignores its key", Fault::Blit(|blit| blit.keyed = false)),
+    ("a copy that adds a code", Fault::Copy(|color| color.to_rgba().map(|code| code.saturating_add(1)).into())),
+    ("a copy that loses alpha", Fault::Copy(|color| Color(color.0 | Color::BLACK.0))),
+    ("a stale texture", Fault::Lose("update_texture")),
+    ("a stale palette", Fault::Lose("update_palette")),
+    ("a stale colour key", Fault::Lose("set_color_key")),
+    ("stale vertices", Fault::Lose("update_vertex_buffer")),
+];
+
 pub struct Faulty {
+    pub textures_created: usize,
     model: GoldenModel,
     fault: Fault,
 }
 
 impl Faulty {
     pub fn new(fault: Fault) -> Self {
-        Self { model: GoldenModel::new(), fault }
+        Self { textures_created: 0, model: GoldenModel::new(), fault }
     }
 }
 
@@ -67,6 +87,18 @@ macro_rules! forward {
     ($($method:ident($($argument:ident: $Argument:ty),*) -> $Output:ty;)*) => {
         $(fn $method(&mut self, $($argument: $Argument),*) -> Result<$Output> {
             self.model.$method($($argument),*)
+        })*
+    };
+}
+
+/// The same, unless the fault is to lose the call.
+macro_rules! forward_or_lose {
+    ($($method:ident($($argument:ident: $Argument:ty),*);)*) => {
+        $(fn $method(&mut self, $($argument: $Argument),*) -> Result<()> {
+            match self.fault {
+                Fault::Lose(stringify!($method)) => Ok(()),
+                _ => self.model.$method($($argument),*),
+            }
         })*
     };
 }
@@ -96,9 +128,39 @@ impl Device for Faulty {
         self.model.create_vertex_buffer(&Vertices::new(vertices.format(), spoilt)?)
     }
 
+    fn create_texture(&mut self, texture: &Texture) -> Result<TextureHandle> {
+        self.textures_created += 1;
+        self.model.create_texture(texture)
+    }
+
+    fn blit(&mut self, mut blit: Blit) -> Result<()> {
+        match self.fault {
+            Fault::Blit(spoil) => spoil(&mut blit),
+            // The key that the blit needs may never have arrived.
+            Fault::Lose("set_color_key") => blit.keyed &= self.model.read_texture(blit.texture)?.color_key().is_some(),
+            _ => {}
+        }
+        self.model.blit(blit)
+    }
+
+    fn copy_to_texture(&mut self, texture: TextureHandle, source: Rect, x: u32, y: u32) -> Result<()> {
+        let Fault::Copy(spoil) = self.fault else {
+            return self.model.copy_to_texture(texture, source, x, y);
+        };
+        let (pixels, mut texels) = (self.model.read_color_rect(source)?, self.model.read_texture(texture)?);
+        texels.copy_pixels(x, y, &Surface::from_fn(source.width, source.height, |x, y| spoil(pixels[(x, y)])))?;
+        self.model.update_texture(texture, 0, 0, 0, &texels)
+    }
+
+    forward_or_lose! {
+        update_texture(texture: TextureHandle, level: usize, x: u32, y: u32, from: &Texture);
+        update_palette(texture: TextureHandle, first: usize, colors: &[Color]);
+        set_color_key(texture: TextureHandle, key: Option<u32>);
+        update_vertex_buffer(buffer: VertexBufferHandle, first: usize, vertices: &Vertices);
+    }
+
     forward! {
         set_target(target: Target) -> ();
-        create_texture(texture: &Texture) -> TextureHandle;
         destroy_texture(texture: TextureHandle) -> ();
         destroy_vertex_buffer(buffer: VertexBufferHandle) -> ();
         clear(clear: Clear) -> ();
@@ -107,5 +169,9 @@ impl Device for Faulty {
         read_color() -> Surface<Color>;
         read_depth() -> Surface<DepthStencil>;
         present() -> ();
+        read_texture(texture: TextureHandle) -> Texture;
+        create_target(target: Target) -> TargetHandle;
+        select_target(target: Option<TargetHandle>) -> ();
+        destroy_target(target: TargetHandle) -> ();
     }
 }

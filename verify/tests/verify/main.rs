@@ -2,8 +2,10 @@
 
 mod explain;
 mod faulty;
+mod frames;
 mod glass;
 mod known_answers;
 mod random;
+mod replay;
 mod report;
 mod rule;

@@ -1,6 +1,7 @@
 //! Cases whose values were worked out on paper, from the formulas and decisions of `docs/direct3d6.md`.
 
 mod fixed_point;
+mod frames;
 mod games;
 mod pixel;
 mod raster;
@@ -8,5 +9,13 @@ mod stages;
 mod texture;
 mod vertices;
 
-pub const GROUPS: &[&[super::Case]] =
-    &[games::CASES, fixed_point::CASES, vertices::CASES, raster::CASES, texture::CASES, stages::CASES, pixel::CASES];
+pub const GROUPS: &[&[super::Case]] = &[
+    games::CASES,
+    fixed_point::CASES,
+    vertices::CASES,
+    raster::CASES,
+    texture::CASES,
+    stages::CASES,
+    pixel::CASES,
+    frames::CASES,
+];
