@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::{bench, board, explain, render, verify, view};
+use commands::{bench, board, explain, floorplan, render, verify, view};
 
 /// The Direct3D 6 pipeline as an FPGA GPU.
 #[derive(Parser)]
@@ -37,6 +37,8 @@ enum Hal6 {
     Verilog(board::Verilog),
     /// Make a board's bitstream, with a report of its size and speed
     Synth(board::Synth),
+    /// Choose the sites of the ULX3S's block RAMs and multipliers, from a netlist
+    Floorplan(floorplan::Arguments),
     /// Load a bitstream into a board
     Flash(board::Flash),
     /// Run a simulated board on a pseudo-terminal, whose path is the first line printed
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
         Hal6::Bench(arguments) => arguments.run(),
         Hal6::Verilog(arguments) => arguments.run(),
         Hal6::Synth(arguments) => arguments.run(),
+        Hal6::Floorplan(arguments) => arguments.run(),
         Hal6::Flash(arguments) => arguments.run(),
         #[cfg(unix)]
         Hal6::Serve(arguments) => arguments.run(),

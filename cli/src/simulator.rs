@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use hal6_bsp::Board;
-use hal6_sim::{Backend, Simulator};
+use hal6_sim::{Backend, LinkKind, Simulator};
 
 use crate::commands::board::check_board;
 use crate::failure::{Failure, Result};
@@ -73,6 +73,11 @@ impl SimulatorOptions {
         self.simulator.is_some() || self.verilog.is_some() || self.built.is_some() || self.writes_waveforms()
     }
 
+    /// Whether the RTL runs as it is, with no file read or written.
+    pub fn is_plain(&self) -> bool {
+        self.verilog.is_none() && self.built.is_none() && !self.writes_waveforms()
+    }
+
     pub fn writes_waveforms(&self) -> bool {
         self.vcd.is_some()
     }
@@ -90,10 +95,12 @@ impl SimulatorOptions {
         }
     }
 
-    /// A running simulator, and its waveform, which must be dropped after it.
-    pub fn start(&self, board: Board) -> Result<(Simulator, Option<Waveform>)> {
+    /// A running simulator, and its waveform, which must be dropped after it. With a `link`, that is simulated too.
+    pub fn start(&self, board: Board, link: Option<LinkKind>) -> Result<(Simulator, Option<Waveform>)> {
         let _spinner = progress::spinner("starting the simulator, which the first run must build");
-        let simulator = Simulator::new(board, &self.backend()).inspect_err(|_| {
+        let backend = self.backend();
+        let simulator = link.map_or_else(|| Simulator::new(board, &backend), |link| Simulator::over(board, &backend, link));
+        let simulator = simulator.inspect_err(|_| {
             let _ = self.vcd.as_deref().map(partial).map(fs::remove_file);
         });
         if let (Err(hal6_api::Error::Invalid(_)), Some(folder)) = (&simulator, &self.built) {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hal6_bsp::{Board, Destination, Options};
-use hal6_driver::Usb;
+use hal6_driver::{Ft232h, LinkKind, Usb};
 use hal6_sim::Simulator;
 
 use crate::device::BoardOption;
@@ -25,7 +25,7 @@ pub struct Verilog {
 
 impl Verilog {
     pub fn run(self) -> Result {
-        let (board, folder) = (self.board.board, make_folder(&self.output)?);
+        let (board, folder) = (self.board.board()?, make_folder(&self.output)?);
         let simulated = folder.join("hal6_sim.v");
         write(&simulated, Simulator::verilog(board)?)?;
         for file in hal6_bsp::write_verilog(board, &folder)?.into_iter().chain([simulated]) {
@@ -45,13 +45,16 @@ pub struct Synth {
     /// The seed of nextpnr's placer
     #[arg(long, value_name = "S", conflicts_with = "no_route")]
     seed: Option<u32>,
+    /// The ULX3S's floorplan, from `hal6 floorplan` [default: the one built in]
+    #[arg(long, value_name = "FILE")]
+    floorplan: Option<PathBuf>,
 }
 
 impl Synth {
     pub fn run(self) -> Result {
-        let (board, folder) = (self.design.board.board, make_folder(&self.design.output)?);
+        let (board, folder) = (self.design.board.board()?, make_folder(&self.design.output)?);
         let mut options = Options::default();
-        (options.skip_routing, options.seed) = (self.no_route, self.seed);
+        (options.skip_routing, options.seed, options.floorplan) = (self.no_route, self.seed, self.floorplan);
         let spinner = progress::spinner("writing Verilog");
         let report = hal6_bsp::synthesize(board, &folder, &options, |tool| spinner.set_message(tool.to_owned()))?;
         drop(spinner);
@@ -86,7 +89,7 @@ pub struct Flash {
 
 impl Flash {
     pub fn run(self) -> Result {
-        let (board, mut bitstream) = (self.board.board, self.bitstream);
+        let (board, mut bitstream) = (self.board.board()?, self.bitstream);
         check_board(&bitstream, board)?;
         if bitstream.is_dir() {
             bitstream.push(board.bitstream_name());
@@ -132,7 +135,7 @@ impl Serve {
             return Err(Failure::input("--vcd needs a run that ends, and `hal6 serve` has no end"));
         }
         self.simulation.check(&[])?;
-        let (simulator, _) = self.simulation.start(self.board.board)?;
+        let (simulator, _) = self.simulation.start(self.board.board()?, Some(self.board.link()).filter(|&link| link != LinkKind::Uart))?;
         let ready = |path: &str| {
             say(path);
             remark(format!("To draw on it, run `hal6 render INPUT -o OUT.png --port {path}`. Ctrl-C ends it."));
@@ -154,12 +157,16 @@ impl Devices {
             say(Usb::UDEV_RULE.trim_end());
             return Ok(());
         }
-        let boards = Usb::boards()?;
-        if boards.is_empty() {
+        let (boards, chips) = (Usb::boards()?, Ft232h::boards()?);
+        if boards.is_empty() && chips.is_empty() {
             remark("No board is on USB. Plug one in with a data cable, or simulate one with `hal6 serve`.");
         }
         for board in boards {
             say(format!("{}\t{}\t{}", board.path, board.name, board.serial_number.unwrap_or_default()));
+        }
+        for chip in chips {
+            let (location, name, serial_number) = (chip.location, chip.name, chip.serial_number.unwrap_or_default());
+            say(format!("{location}\t{name}\t{serial_number}\t--link ft232h"));
         }
         Ok(())
     }

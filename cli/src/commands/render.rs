@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use hal6_api::{Color, Surface, Texture};
 use hal6_driver::Statistics;
 use hal6_golden_model::GoldenModel;
-use hal6_scene::{Player, Scene};
+use hal6_scene::{Command, Player, Scene};
 use indicatif::ProgressBar;
 
 use crate::animation::Encoding;
@@ -31,7 +31,7 @@ pub struct Arguments {
     /// Take the camera once round the scene, in this many frames of an animation
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1000))]
     frames: u16,
-    /// Write the run's cycles, fragments and link traffic
+    /// Write the run's cycles, fragments and link traffic, and each presented frame's bytes and time
     #[arg(long, value_name = "FILE.json")]
     stats: Option<PathBuf>,
     #[command(flatten)]
@@ -51,7 +51,8 @@ impl Arguments {
             self.device.need_hardware("--stats counts clocks, and the golden model has none")?;
         }
 
-        let mut renderer = self.device.open(&files)?;
+        let timed = self.stats.is_some() && scene.commands.contains(&Command::Present);
+        let mut renderer = if timed { self.device.open_timed(&files) } else { self.device.open(&files) }?;
         if let (Some(_), Some(gpu)) = (&self.stats, renderer.gpu()) {
             start_screen(gpu, scene.target)?;
         }
@@ -76,6 +77,7 @@ impl Arguments {
         output::write(&self.output, bytes)?;
         if self.device.has_screen() {
             renderer.device().present()?;
+            renderer.gpu().map(Gpu::finish).transpose()?;
         }
         Ok(())
     }
@@ -115,6 +117,8 @@ fn json(statistics: &Statistics) -> String {
         "round_trips": statistics.traffic.round_trips,
         "clock_mhz": statistics.clock_mhz,
         "board_seconds": statistics.board_seconds,
+        "frame_bytes": Vec::from_iter(statistics.frames.iter().map(|frame| frame.bytes)),
+        "frame_seconds": Vec::from_iter(statistics.frames.iter().map(|frame| frame.seconds)),
     });
     format!("{fields:#}\n")
 }

@@ -31,6 +31,9 @@ pub struct Arguments {
     /// Also verify this many random scenes, and report the states that they cover
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     random: Option<u32>,
+    /// Give each random scene several frames, with updates, blits and copies
+    #[arg(long, requires = "random")]
+    changing: bool,
     /// The seed of the first random scene; each further one takes the next
     #[arg(long, value_name = "S", default_value_t = 0, requires = "random")]
     seed: u64,
@@ -157,7 +160,8 @@ impl Work<'_> {
             return Ok(self.given[number].clone());
         };
         let seed = self.arguments.seed.wrapping_add(offset as u64);
-        Ok((format!("random-{seed}"), self.arguments.scene.apply(random::scene(seed))?))
+        let scene = if self.arguments.changing { random::frames(seed) } else { random::scene(seed) };
+        Ok((format!("random-{seed}"), self.arguments.scene.apply(scene)?))
     }
 }
 

@@ -238,7 +238,7 @@ impl<T: Transport> Board<T> {
         } else if !self.overlaps() || self.tally.is_due(&self.link) {
             self.link.start(work)?;
             self.check_arena()?;
-        } else if arena_bound(draws, pass.frame) <= arena.words.into() {
+        } else if arena_bound(draws, pass.frame) <= u64::from(arena.words) {
             self.link.start(work)?;
         } else if self.link.read_overflow_and_start(work)? {
             return Err(Setback::NoRoom);
