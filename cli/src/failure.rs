@@ -50,7 +50,7 @@ impl From<hal6_scene::Error> for Failure {
 
 impl From<hal6_bsp::Error> for Failure {
     fn from(error: hal6_bsp::Error) -> Self {
-        let is_bad_input = matches!(error, hal6_bsp::Error::Floorplan { .. } | hal6_bsp::Error::TakesNoFloorplan { .. });
+        let is_bad_input = matches!(error, hal6_bsp::Error::Floorplan { .. } | hal6_bsp::Error::TakesNoFloorplan);
         Self { is_bad_input, ..Self::run(error) }
     }
 }

@@ -1,6 +1,7 @@
 //! The `hal6` command. `docs/command-line.md` is its manual.
 
 mod animation;
+mod bench_level;
 mod bundled;
 mod commands;
 mod device;
@@ -8,6 +9,7 @@ mod failure;
 mod input;
 mod output;
 mod progress;
+mod rates;
 mod simulator;
 
 use std::process::ExitCode;

@@ -99,7 +99,8 @@ impl SimulatorOptions {
     pub fn start(&self, board: Board, link: Option<LinkKind>) -> Result<(Simulator, Option<Waveform>)> {
         let _spinner = progress::spinner("starting the simulator, which the first run must build");
         let backend = self.backend();
-        let simulator = link.map_or_else(|| Simulator::new(board, &backend), |link| Simulator::over(board, &backend, link));
+        let simulator =
+            link.map_or_else(|| Simulator::new(board, &backend), |link| Simulator::over(board, &backend, link));
         let simulator = simulator.inspect_err(|_| {
             let _ = self.vcd.as_deref().map(partial).map(fs::remove_file);
         });

@@ -17,10 +17,10 @@ mod transport;
 mod usb;
 mod wide;
 
-pub use gpu::{FrameStatistics, Gpu, Statistics, UnitStatistics};
 #[doc(hidden)]
 pub use ft232h::{BulkPipes, Completion, ControlPipe, UsbFault};
 pub use ft232h::{Ft232h, Ft232hBoard};
+pub use gpu::{FrameStatistics, Gpu, Statistics, UnitStatistics};
 #[doc(hidden)]
 pub use link::{Counters, Link};
 pub use link::{Progress, Traffic};

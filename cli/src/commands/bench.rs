@@ -1,4 +1,4 @@
-//! `hal6 bench`: rates in clocks, and what each unit did with them.
+//! `hal6 bench`: rates in clocks, what each unit did with them, and the frame rate on each link.
 
 use std::path::PathBuf;
 
@@ -6,19 +6,17 @@ use hal6_api::{Device, Target};
 use hal6_driver::Statistics;
 use hal6_scene::{Command, Player, Scene};
 
-use crate::device::{DeviceOptions, Gpu, SCREEN, frame_rate, start_screen};
+use crate::device::{DeviceOptions, Gpu, Renderer, SCREEN, frame_rate, start_screen};
 use crate::failure::Result;
 use crate::input::{SceneOptions, short_name};
 use crate::output::say;
-use crate::{bundled, progress};
-
-/// The radians that the camera moves for a further frame.
-const CAMERA_STEP: f32 = 0.05;
+use crate::rates::{CAMERA_STEP, Rate};
+use crate::{bench_level, bundled, progress};
 
 #[derive(clap::Args)]
 #[command(mut_arg("size", |size| size.requires("inputs")))]
 pub struct Arguments {
-    /// Scene files and models. With none, the three built-in benchmarks, beside the figures of other GPUs
+    /// Scene files and models. With none, the built-in benchmarks, beside the figures of other GPUs
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
@@ -31,11 +29,14 @@ impl Arguments {
     pub fn run(self) -> Result {
         let scenes: Vec<_> = self.inputs.iter().map(|path| self.scene.load(path)).collect::<Result<_>>()?;
         self.device.need_hardware("`hal6 bench` counts clocks, and the golden model has none")?;
-        let mut renderer = self.device.open(&Vec::from_iter(self.inputs.iter().map(PathBuf::as_path)))?;
+        let mut renderer = self.device.open_timed(&Vec::from_iter(self.inputs.iter().map(PathBuf::as_path)))?;
+        let mut other = self.device.open_on_other_link()?;
         let gpu = renderer.gpu().expect("it is hardware");
-        let mut bench = Bench { gpu, player: Player::default() };
+        let other = other.as_mut().and_then(Renderer::gpu).map(|gpu| (gpu, Player::default()));
+        let mut bench = Bench { gpu, player: Player::default(), other };
         for (path, scene) in self.inputs.iter().zip(&scenes) {
             bench.tell(&short_name(path), scene)?;
+            bench.tell_rates(&short_name(path), scene)?;
         }
         if scenes.is_empty() { bench.standard() } else { Ok(()) }
     }
@@ -44,6 +45,8 @@ impl Arguments {
 struct Bench<'a> {
     gpu: &'a mut Gpu,
     player: Player,
+    /// A second simulated board, on the other link.
+    other: Option<(&'a mut Gpu, Player)>,
 }
 
 impl Bench<'_> {
@@ -53,23 +56,43 @@ impl Bench<'_> {
         let _spinner = progress::spinner(format!("drawing {name}"));
         start_screen(self.gpu, shown)?;
         self.player.play(scene, self.gpu)?;
-        // Either makes the board draw. A simulation reads a small frame sooner than it reaches a vertical sync.
-        if scene.target == SCREEN && self.gpu.has_video() {
-            self.gpu.present()?
-        } else {
-            drop(self.gpu.read_color()?)
+        if scene.frame_count() == 0 && scene.target == SCREEN && self.gpu.has_video() {
+            self.gpu.present()?;
+        } else if scene.frame_count() == 0 {
+            self.gpu.read_color()?;
         }
+        self.gpu.finish()?;
         Ok(self.gpu.statistics())
     }
 
-    /// Measures a frame, and prints all its counters.
+    /// Measures and prints the frame rate on each link.
+    fn tell_rates(&mut self, name: &str, scene: &Scene) -> Result<Vec<Rate>> {
+        let other = self.other.iter_mut().map(|(gpu, player)| (&mut **gpu, player));
+        let mut rates = Vec::new();
+        for (gpu, player) in [(&mut *self.gpu, &mut self.player)].into_iter().chain(other) {
+            let spinner = progress::spinner(format!("timing {name}"));
+            let rate = Rate::measure(gpu, player, scene)?;
+            drop(spinner);
+            say(format!("{name}, {rate}"));
+            rates.push(rate);
+        }
+        say("");
+        Ok(rates)
+    }
+
+    /// Measures a scene's first frame, and prints all its counters.
     fn tell(&mut self, name: &str, scene: &Scene) -> Result<Statistics> {
-        let frame = self.measure(name, scene, scene.target)?;
+        let mut first = scene.clone();
+        if scene.frame_count() > 0 {
+            first.end_after_frame(1)?;
+        }
+        let frame = self.measure(name, &first, scene.target)?;
         let Statistics { core_cycles, fragments, triangles, vertices, .. } = frame;
         let share = |clocks| format!("{:.1}%", 100.0 * ratio(clocks, core_cycles));
         say(format!("{name}, {}x{}", scene.target.width, scene.target.height));
         let rate = frame_rate(self.gpu, &frame);
-        say(format!("  {core_cycles} clocks: {rate:.1} frames a second at {} MHz", frame.clock_mhz));
+        let alone = if self.gpu.has_video() { ", the core alone" } else { "" };
+        say(format!("  {core_cycles} clocks: {rate:.1} frames a second at {} MHz{alone}", frame.clock_mhz));
         say(format!("  {fragments} fragments: {:.3} pixels a clock", ratio(fragments, core_cycles)));
         say(format!(
             "  {triangles} primitives of {vertices} vertices: {:.1} clocks a triangle",
@@ -92,7 +115,7 @@ impl Bench<'_> {
         Ok(frame)
     }
 
-    /// The three benchmarks, and a table of their rates.
+    /// The benchmarks, and a table of their rates.
     fn standard(&mut self) -> Result {
         let mut room = bundled::ROOM.load()?;
         room.resize(SCREEN.width, SCREEN.height)?;
@@ -106,6 +129,15 @@ impl Bench<'_> {
         let few_triangles = self.measure("one torus", &first_draw(&geometry), geometry.target)?;
         let crowded_fill = self.measure("beside a full screen", &fill, SCREEN)?;
         let crowded_lit = self.measure("beside a full screen", &geometry, SCREEN)?;
+        let mut timed = vec![(bundled::ROOM.name, self.tell_rates(bundled::ROOM.name, &room)?)];
+        // A board without memory would take minutes for each frame of the level.
+        if self.gpu.has_video() {
+            let level = bench_level::scene(false)?;
+            self.tell("bench-level", &level)?;
+            for (name, scene) in [("bench-level", level), ("bench-level, streamed", bench_level::scene(true)?)] {
+                timed.push((name, self.tell_rates(name, &scene)?));
+            }
+        }
 
         let fill_rate = ratio(filled.fragments, filled.core_cycles);
         let growth = |what: &str, more: f64, few: &Statistics, many: &Statistics| {
@@ -127,7 +159,16 @@ impl Bench<'_> {
                 "60 or more",
             ),
             row("Transform and lighting", "on chip".into(), "on the host", "on the host"),
-            row("bench-room: frames a second", format!("{:.1}", frame_rate(self.gpu, &furnished)), "", ""),
+            row(
+                if self.gpu.has_video() {
+                    "bench-room: frames a second, core alone"
+                } else {
+                    "bench-room: frames a second"
+                },
+                format!("{:.1}", frame_rate(self.gpu, &furnished)),
+                "",
+                "",
+            ),
             row(
                 "bench-room: bytes for a further frame",
                 (further.traffic.bytes_to_board + further.traffic.bytes_from_board).to_string(),
@@ -151,7 +192,13 @@ impl Bench<'_> {
                 "",
             ),
         ];
-        for [measure, hal6, rasterix, voodoo] in rows {
+        let on_links = timed.iter().flat_map(|(name, rates)| {
+            let core = rates.iter().take(1).map(|rate| ("the core alone", rate.core));
+            let rates = rates.iter().map(|rate| (rate.link, rate.seen)).chain(core);
+            let rates = rates.map(|(what, rate)| row(&format!("  {what}"), format!("{rate:.1}"), "", ""));
+            [row(&format!("{name}: frames a second"), "".into(), "", "")].into_iter().chain(rates)
+        });
+        for [measure, hal6, rasterix, voodoo] in rows.into_iter().chain(on_links) {
             say(format!("{measure:40}{hal6:>12}{rasterix:>14}{voodoo:>14}").trim_end());
         }
         say("The other GPUs' figures are their makers' own, and were not measured on these scenes.");

@@ -135,7 +135,9 @@ impl Serve {
             return Err(Failure::input("--vcd needs a run that ends, and `hal6 serve` has no end"));
         }
         self.simulation.check(&[])?;
-        let (simulator, _) = self.simulation.start(self.board.board()?, Some(self.board.link()).filter(|&link| link != LinkKind::Uart))?;
+        let (simulator, _) = self
+            .simulation
+            .start(self.board.board()?, Some(self.board.link()).filter(|&link| link != LinkKind::Uart))?;
         let ready = |path: &str| {
             say(path);
             remark(format!("To draw on it, run `hal6 render INPUT -o OUT.png --port {path}`. Ctrl-C ends it."));

@@ -17,6 +17,9 @@ pub struct Arguments {
     /// The pixel's column and row, from 0,0 at the top left
     #[arg(long, value_name = "X,Y", value_parser = |text: &str| pair::<u32>(text, ",", "160,120"))]
     pixel: (u32, u32),
+    /// The frame to explain, counted from 1 [default: the picture after the last command]
+    #[arg(long, value_name = "N")]
+    frame: Option<usize>,
     #[command(flatten)]
     scene: SceneOptions,
     #[command(flatten)]
@@ -25,7 +28,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result {
-        let scene = self.scene.load(&self.input)?;
+        let mut scene = self.scene.load(&self.input)?;
+        self.frame.map(|frame| scene.end_after_frame(frame)).transpose()?;
         let ((x, y), target) = (self.pixel, scene.target);
         if x >= target.width || y >= target.height {
             let (width, height) = (target.width, target.height);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use hal6_api::{Color, Surface, Texture};
 use hal6_driver::Statistics;
 use hal6_golden_model::GoldenModel;
-use hal6_scene::{Command, Player, Scene};
+use hal6_scene::{Player, Scene};
 use indicatif::ProgressBar;
 
 use crate::animation::Encoding;
@@ -51,7 +51,7 @@ impl Arguments {
             self.device.need_hardware("--stats counts clocks, and the golden model has none")?;
         }
 
-        let timed = self.stats.is_some() && scene.commands.contains(&Command::Present);
+        let timed = self.stats.is_some() && scene.frame_count() > 0;
         let mut renderer = if timed { self.device.open_timed(&files) } else { self.device.open(&files) }?;
         if let (Some(_), Some(gpu)) = (&self.stats, renderer.gpu()) {
             start_screen(gpu, scene.target)?;

@@ -157,6 +157,9 @@ fn draw(
     tell: &Sender<News>,
 ) -> Result {
     let mut player = Player::default();
+    if has_screen {
+        renderer.device().set_presentation(hal6_api::Presentation::default())?;
+    }
     for angles in cameras {
         let start = Instant::now();
         player.play(&scene.orbited(angles.x, angles.y), renderer.device())?;

@@ -21,6 +21,29 @@ fn render_writes_the_picture_and_its_statistics() {
 }
 
 #[test]
+fn each_present_has_its_bytes_and_seconds_on_every_link() {
+    let folder = Folder::new();
+    let again = r#"{ "present": {} }, { "clear": { "color": "0xff0000ff", "z": 1 } }, { "draw": { "mesh": "sail" } }"#;
+    let frames = SCENE.replace("\"width\"", "\"version\": 2, \"width\"").replace("} } ] }", "} }, AGAIN ] }");
+    folder.write("frames.json", &frames.replace("AGAIN", &format!(r#"{again}, {again}, {{ "present": {{}} }}"#)));
+    folder.run("render scene.json -o one.png");
+    for (options, bytes_a_second) in [("--link uart", 0.3e6), ("--link ft232h", 35e6), ("--board cu", 1.2e6)] {
+        folder.run(&format!("render frames.json -o out.png --stats stats.json {options}"));
+        assert_eq!(folder.picture("out.png"), folder.picture("one.png"), "{options}");
+        let stats: serde_json::Value = serde_json::from_str(&folder.read("stats.json")).unwrap();
+        let [bytes, seconds] = ["frame_bytes", "frame_seconds"]
+            .map(|name| Vec::from_iter(stats[name].as_array().unwrap().iter().map(|entry| entry.as_f64().unwrap())));
+        assert!(bytes.len() == 3 && seconds.len() == 3 && bytes[2] < bytes[0], "{options}: {stats}");
+        let least = bytes[0] / bytes_a_second + 1e-3;
+        assert!(seconds[0] >= least && seconds[0] < 4.0 * least, "{options}: {stats}");
+    }
+    assert_contains(
+        &expect(2, &mut folder.command("render scene.json -o out.png --board cu --link ft232h")).error,
+        "ulx3s",
+    );
+}
+
+#[test]
 fn without_verilator_it_says_how_to_get_it() {
     let folder = Folder::new();
     let mut command = folder.command("render scene.json -o out.png");
@@ -69,7 +92,7 @@ fn explain_lists_the_stages() {
 #[test]
 fn bench_prints_rates_and_unit_counters() {
     let printed = Folder::new().run("bench scene.json");
-    for part in ["pixels a clock", "clocks a triangle", "starved", "Walker"] {
+    for part in ["pixels a clock", "clocks a triangle", "starved", "Walker", "on the UART", "on the FT232H"] {
         assert_contains(&printed.out, part);
     }
 }

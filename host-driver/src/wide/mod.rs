@@ -78,7 +78,7 @@ pub struct Board<T> {
     /// The registers that describe a pass. Those of a draw are its list's affair.
     registers: Mirror,
     /// For each pass of a frame, the last versions of its camera's commands and of its table.
-    lists: [[History; 2]; REMEMBERED_PASSES],
+    lists: Box<[[History; 2]; REMEMBERED_PASSES]>,
     passes: usize,
     /// The colour buffers of the last flips. The newest may still wait for the vertical sync.
     screens: VecDeque<Arc<Block>>,

@@ -4,7 +4,7 @@ mod link;
 mod pages;
 mod progress;
 
-use hal6_api::{Color, DepthStencil, Device, Surface};
+use hal6_api::{Color, DepthStencil, Device, Presentation, Surface};
 use hal6_bsp::Board;
 use hal6_driver::Gpu;
 use hal6_scene::Scene;
@@ -31,6 +31,7 @@ fn seeded(seed: u64) -> (String, Scene) {
 
 /// Depth is read first, which draws both buffers at once.
 fn draw(scene: &Scene, device: &mut dyn Device) -> hal6_api::Result<(Surface<DepthStencil>, Surface<Color>)> {
+    device.set_presentation(Presentation::default().with_vsync(false).with_overlap(true)).unwrap();
     scene.play(device).unwrap();
     Ok((device.read_depth()?, device.read_color()?))
 }
@@ -57,6 +58,26 @@ fn assert_identical(scenes: impl IntoIterator<Item = (String, Scene)>) {
 #[test]
 fn some_scenes_are_identical_in_both_profiles() {
     assert_identical((0..4).map(seeded).chain([load("reference/texture-formats")]));
+}
+
+/// Scenes of several frames. Only the pictures are compared: one profile may draw a frame again where the other need not.
+fn assert_frames_identical(seeds: std::ops::Range<u64>) {
+    let mut gpus = [Board::Ulx3s, Board::Cu].map(gpu);
+    for seed in seeds {
+        let [wide, compact] = gpus.each_mut().map(|gpu| draw(&random::frames(seed), gpu).unwrap());
+        assert!(wide == compact, "seed {seed}");
+    }
+}
+
+#[test]
+fn so_are_some_whose_resources_change() {
+    assert_frames_identical(0..3);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn so_are_a_hundred_of_those() {
+    assert_frames_identical(0..100);
 }
 
 #[test]

@@ -66,7 +66,16 @@ fn play(pair: &mut Pair, rng: &mut StdRng, format: TargetFormat, calls: impl Int
 #[test]
 fn any_order_of_calls_gives_the_models_buffers_and_spares_the_screen() {
     // So little memory that a block which is never freed soon shows.
-    let (mut pair, mut rng) = (Pair::new(Tap::new(3072)), StdRng::seed_from_u64(6));
+    any_order_of_calls(Pair::new(Tap::new(3072)));
+}
+
+#[test]
+fn so_it_does_while_frames_overlap() {
+    any_order_of_calls(Pair::overlapping(Tap::extended(4096)));
+}
+
+fn any_order_of_calls(mut pair: Pair) {
+    let mut rng = StdRng::seed_from_u64(6);
     for format in [TargetFormat::A8R8G8B8, TargetFormat::X8R8G8B8, TargetFormat::R5G6B5].repeat(2) {
         let mut call = || {
             let (color, z, stencil) = rng.random();

@@ -1,6 +1,6 @@
 //! A board whose memory runs out. The picture is right, or there is an error.
 
-use hal6_api::{Clear, Color, Device, Primitive, Target, Vertices};
+use hal6_api::{Clear, Color, Device, Primitive, Rect, Target, Vertices};
 
 use crate::pair::{Pair, corners, noise, sprite, strip};
 use crate::tap::Tap;
@@ -74,4 +74,41 @@ fn textures_take_turns_and_one_that_never_fits_is_an_error() {
     too_small(&mut pair.gpu);
     pair.start(TARGET);
     pair.check_depth();
+}
+
+#[test]
+fn a_frame_that_overflows_the_arena_in_the_background_is_drawn_again_and_shown_once() {
+    let mut pair = Pair::overlapping(Tap::extended(2 * MEMORY_WORDS));
+    pair.start(TARGET);
+    let vertices = Vertices::from_typed(&corners([0, 1], [194, 1], 0.5, Color(0x0001_0101))).unwrap();
+    let indices = Vec::from_iter([0, 1, 2, 2, 1, 3, 0, 1, 3].into_iter().cycle().take(900));
+    for _ in 0..2 {
+        pair.both(|device| {
+            device.clear(Clear::all(Color(0)))?;
+            device.draw_indexed_primitive(Primitive::TriangleList, &vertices, &indices)?;
+            device.present()
+        });
+    }
+    pair.gpu.finish().unwrap();
+    assert_eq!((pair.gpu.frames_shown().unwrap(), pair.gpu.statistics().frames.len()), (2, 2));
+    assert!(pair.gpu.transport().renders > 4, "nothing overflowed");
+    pair.check_color();
+}
+
+#[test]
+fn more_than_the_memory_is_refused_and_changes_nothing() {
+    let mut pair = Pair::overlapping(Tap::extended(MEMORY_WORDS));
+    pair.start(Target::new(20, 16));
+    pair.both(|device| sprite(device, [1, 1], &noise(8, 0)));
+    let huge = pair.gpu.create_texture(&noise(64, 1)).unwrap();
+    let refusals = [
+        pair.gpu.create_target(Target::new(64, 64)).map(drop),
+        pair.gpu.preload_texture(huge),
+        pair.gpu.copy_to_texture(huge, Rect::new(0, 0, 4, 4), 0, 0),
+    ];
+    for error in refusals.map(Result::unwrap_err) {
+        assert!(error.is_bad_input() && error.to_string().contains("the board's memory"), "{error}");
+    }
+    assert_eq!(pair.gpu.read_texture(huge).unwrap(), noise(64, 1));
+    pair.check_color();
 }

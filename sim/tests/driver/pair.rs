@@ -1,7 +1,9 @@
 //! The hardware and the golden model side by side, and drawing that both do exactly.
 
 use hal6_api::glam::Vec2;
-use hal6_api::{Blend, Color, Device, Format, Primitive, RenderState, Result, Target, Texture, TlVertex, Vertices};
+use hal6_api::{
+    Blend, Color, Device, Format, Presentation, Primitive, RenderState, Result, Target, Texture, TlVertex, Vertices,
+};
 use hal6_driver::{Gpu, Transport};
 use hal6_golden_model::GoldenModel;
 
@@ -15,6 +17,13 @@ pub struct Pair<T = Tap> {
 impl<T: Transport> Pair<T> {
     pub fn new(transport: T) -> Self {
         Self { gpu: Gpu::connect(transport).unwrap(), model: GoldenModel::new() }
+    }
+
+    /// With frames that overlap, and do not wait for the vertical sync.
+    pub fn overlapping(transport: T) -> Self {
+        let mut pair = Self::new(transport);
+        pair.both(|device| device.set_presentation(Presentation::default().with_vsync(false).with_overlap(true)));
+        pair
     }
 
     /// Makes the same calls on both.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use hal6_api::Result;
 use hal6_driver::Transport;
 use hal6_protocol::command::{Frame, Header, Opcode, Register, Task};
+use hal6_protocol::extended::{EXTENDED_OPCODE, Extended, ExtendedHeader, REVISION, Work};
 use hal6_protocol::layout::Packed;
 use hal6_protocol::packet::{BoardInfo, Decoder, Kind, from_words};
 use hal6_sim::{Backend, Board, Simulator};
@@ -14,15 +15,24 @@ pub fn board(backend: &Backend) -> Simulator {
     Simulator::new(Board::Ulx3s, backend).unwrap()
 }
 
-/// Has the board report a smaller memory, and fails if anything is written past that, or over the
-/// picture on the screen. It notes each `Flip` and leaves it out, to save the wait for a vertical sync.
+/// Has the board report a smaller memory, and fails if anything is written past that, over a picture that may be on
+/// the screen, or over a render in the background.
+///
+/// From [`Tap::new`] the board seems to have no extended commands, like the first released bitstream. Each `Flip` is
+/// then noted and left out, to save the wait for a vertical sync.
 pub struct Tap {
     board: Simulator,
     memory_words: u32,
     sent: Decoder,
     received: Decoder,
+    /// The bytes of the packet that is arriving.
+    wire: Vec<u8>,
     registers: [u32; Register::ALL.len()],
-    shown: Range<u32>,
+    revision: u32,
+    /// The last flips' buffers, any of which may be on the screen.
+    shown: Vec<Range<u32>>,
+    /// What only the work in the background still needs.
+    in_use: Vec<Range<u32>>,
     /// The passes over the tiles, with those that overflowed.
     pub renders: usize,
     /// The draws that started past their first primitive.
@@ -32,32 +42,79 @@ pub struct Tap {
 
 impl Tap {
     pub fn new(memory_words: u32) -> Self {
-        let (sent, received, registers, shown, renders, later_halves, words_written) = Default::default();
+        let (sent, received, wire, registers, revision, shown, in_use) = Default::default();
+        let (renders, later_halves, words_written) = Default::default();
         let board = board(&Backend::Verilator);
-        Self { board, memory_words, sent, received, registers, shown, renders, later_halves, words_written }
+        Self {
+            board,
+            memory_words,
+            sent,
+            received,
+            wire,
+            registers,
+            revision,
+            shown,
+            in_use,
+            renders,
+            later_halves,
+            words_written,
+        }
+    }
+
+    pub fn extended(memory_words: u32) -> Self {
+        Self { revision: REVISION, ..Self::new(memory_words) }
     }
 
     fn check_write(&self, what: &str, words: Range<u32>) {
         assert!(words.end <= self.memory_words, "{what} at {words:?} is beyond the memory");
-        assert!(words.end <= self.shown.start || self.shown.end <= words.start, "{what} at {words:?} is on the screen");
+        let touches = |other: &Range<u32>| words.start < other.end && other.start < words.end;
+        assert!(!self.shown.iter().any(touches), "{what} at {words:?} is on the screen");
+        assert!(!self.in_use.iter().any(touches), "{what} at {words:?} did not wait for the background");
+    }
+
+    fn buffer(&self, register: Register) -> Range<u32> {
+        let frame = Frame::unpack(self.registers[Register::Frame as usize].into());
+        let first = self.registers[register as usize];
+        first..first + frame.row_words() * (frame.last_y.word() + 1)
+    }
+
+    /// Follows an extended command, and gives the number of words after its header.
+    fn extended_command(&mut self, header: ExtendedHeader) -> usize {
+        assert!(self.revision > 0, "an old bitstream was sent {header:?}");
+        match header.command {
+            Extended::Background => {
+                let work = Work::unpack(header.operand.pack());
+                if work.render {
+                    self.run(Task::Render);
+                    let arena = [Register::ArenaStart, Register::ArenaEnd].map(|end| self.registers[end as usize]);
+                    self.in_use = vec![arena[0]..arena[1], self.buffer(Register::ColorBuffer)];
+                }
+                if work.flip {
+                    self.shown.push(self.buffer(Register::Screen));
+                    self.in_use.extend((self.shown.len() > 2).then(|| self.shown.remove(0)));
+                }
+                0
+            }
+            Extended::Call => 1,
+            Extended::Copy => 3,
+            other => panic!("{other:?} belongs in a list"),
+        }
     }
 
     fn run(&mut self, task: Task) {
         let get = |register: Register| self.registers[register as usize];
         let frame = Frame::unpack(get(Register::Frame).into());
-        let stride = frame.row_words();
-        let buffer = |register| get(register)..get(register) + stride * (frame.last_y.word() + 1);
         match task {
             Task::Begin => self.check_write("the arena", get(Register::ArenaStart)..get(Register::ArenaEnd)),
             Task::Assemble => self.later_halves += usize::from(get(Register::FirstPrimitive) > 0),
             Task::Render => {
-                self.check_write("the colour buffer", buffer(Register::ColorBuffer));
+                self.check_write("the colour buffer", self.buffer(Register::ColorBuffer));
                 if frame.store_depth {
-                    self.check_write("the depth buffer", buffer(Register::DepthBuffer));
+                    self.check_write("the depth buffer", self.buffer(Register::DepthBuffer));
                 }
                 self.renders += 1;
             }
-            Task::Flip => self.shown = buffer(Register::Screen),
+            Task::Flip => self.shown = vec![self.buffer(Register::Screen)],
             _ => {}
         }
     }
@@ -66,7 +123,12 @@ impl Tap {
         while let [word, rest @ ..] = commands {
             let Header { opcode, first, count } = Header::unpack((*word).into());
             let (first, count) = (first.index(), count.index());
+            let extension = ExtendedHeader::unpack((*word).into());
+            if opcode != Opcode::WriteMemory {
+                self.in_use.clear();
+            }
             let length = match opcode {
+                _ if extension.opcode == EXTENDED_OPCODE => self.extended_command(extension),
                 Opcode::WriteRegisters => {
                     self.registers[first..][..count].copy_from_slice(&rest[..count]);
                     count
@@ -85,7 +147,12 @@ impl Tap {
                 }
                 Opcode::WriteConstants => count,
                 Opcode::ReadMemory => 1,
-                Opcode::Nop | Opcode::ReadCounters => 0,
+                Opcode::ReadCounters => 0,
+                // The driver sends one only as it waits for the last flip.
+                Opcode::Nop => {
+                    self.shown.drain(..self.shown.len().saturating_sub(1));
+                    0
+                }
             };
             commands = &mut rest[length..];
         }
@@ -108,13 +175,17 @@ impl Transport for Tap {
     fn receive(&mut self, timeout: Duration) -> Result<Vec<u8>> {
         let (mut bytes, deadline) = (Vec::new(), self.now() + timeout);
         loop {
-            for mut packet in self.board.receive(timeout)?.into_iter().filter_map(|byte| self.received.push(byte)) {
+            for byte in self.board.receive(timeout)? {
+                self.wire.push(byte);
+                let Some(mut packet) = self.received.push(byte) else { continue };
+                let wire = std::mem::take(&mut self.wire);
                 if packet.kind == Kind::Identity {
                     let info =
                         BoardInfo { memory_words: self.memory_words.into(), ..from_words(&packet.body[1..]).unwrap() };
-                    (0..).zip(&mut packet.body[1..]).for_each(|(n, word)| *word = (info.pack() >> (32 * n)) as u32);
+                    let body = u128::from(self.revision) << 120 | info.pack();
+                    (0..).zip(&mut packet.body[1..]).for_each(|(n, word)| *word = (body >> (32 * n)) as u32);
                 }
-                bytes.extend(packet.encode());
+                bytes.extend(if packet.kind == Kind::Identity { packet.encode() } else { wire });
             }
             if !bytes.is_empty() || self.now() >= deadline {
                 return Ok(bytes);

@@ -1,4 +1,5 @@
 use hal6_protocol::command::{Frame, Register};
+use hal6_protocol::extended::DisplayFrame;
 use hal6_rtl::bench::{Bench, rng};
 use hal6_rtl::broadcast::RegisterWrite;
 use hal6_rtl::prelude::*;
@@ -21,6 +22,8 @@ struct Rig {
     pixels: Vec<Pixel>,
     underruns: u32,
     packed: bool,
+    immediate: bool,
+    doubled: bool,
 }
 
 impl Rig {
@@ -37,6 +40,8 @@ impl Rig {
             pixels: Vec::new(),
             underruns: 0,
             packed: false,
+            immediate: false,
+            doubled: false,
         }
     }
 
@@ -72,14 +77,15 @@ impl Rig {
         while !self.core.done() {
             self.tick();
         }
-        self.write(Register::Frame, frame.word());
+        self.write(Register::Frame, DisplayFrame { frame, immediate: self.immediate, doubled: self.doubled }.word());
         self.write(Register::Screen, address);
         self.system.flip.next = true;
         self.tick();
         self.system.flip.next = false;
         // The registers count only at the time of the flip.
-        self.write(Register::Frame, 0);
-        self.write(Register::Screen, 0);
+        self.system.register.next = RegisterWrite { valid: true, register: Register::Frame, value: 0.into() };
+        self.tick();
+        self.system.register.next.register = Register::Screen;
         while !self.system.flipped.val() {
             self.tick();
         }
@@ -92,6 +98,7 @@ impl Rig {
             (true, _) => word(x - x / 4, y) & 0xff_ffff,
         };
         let screen = (0..lines).flat_map(|y| (0..columns).map(move |x| (x, y)));
+        let screen = screen.map(|(x, y)| if self.doubled { (x / 2, y / 2) } else { (x, y) });
         screen.map(|(x, y)| if x < width && y < height { color(x, y) } else { 0 }).collect()
     }
 
@@ -135,6 +142,42 @@ fn a_flip_waits_for_the_vertical_sync() {
     rig.show(0, 8, 1);
     (0..12).for_each(|_| rig.tick());
     assert!(!rig.pixels[0].vsync && rig.pixels[2].vsync && !rig.system.flipped.val());
+}
+
+#[test]
+fn a_doubled_frame_fills_twice_the_width_and_height() {
+    for packed in [false, true] {
+        let mut rig = Rig { packed, doubled: true, ..Rig::new(100, Axis { visible: 80, ..SHORT_LINE }, 4) };
+        for (address, width, height) in [(250, 40, 2), (1001, 33, 1), (2000, 70, 6)] {
+            let expected = rig.show(address, width, height);
+            assert_eq!([rig.watch(), rig.watch()], [expected.clone(), expected], "{width}×{height}, packed: {packed}");
+        }
+        assert_eq!(rig.underruns, 0);
+    }
+}
+
+#[test]
+fn an_immediate_flip_tears_the_picture_or_blanks_it_if_its_shape_is_new() {
+    const LINES: u32 = 48;
+    for (width, tears) in [(16, true), (12, false)] {
+        let mut rig = Rig::new(100, Axis { visible: 16, front_porch: 1, sync: 1, back_porch: 6 }, LINES);
+        let old = rig.show(0, 16, LINES);
+        rig.immediate = true;
+        let new = rig.show(4096, width, LINES);
+        while !rig.pixels.last().is_some_and(|pixel| pixel.vsync) {
+            rig.tick();
+        }
+        let rest = Vec::from_iter(rig.pixels.iter().filter(|pixel| pixel.visible).map(|pixel| pixel.color.word()));
+        assert!(rest.len() > 400, "the flip came with only {} pixels to go", rest.len());
+        if tears {
+            let first = old.len() - rest.len();
+            let fetched = rest.iter().zip(&old[first..]).take_while(|(shown, old)| shown == old).count();
+            assert!(fetched < rest.len() && rest[fetched..] == new[first + fetched..]);
+        } else {
+            assert!(rest[2..].iter().all(|&color| color == 0));
+        }
+        assert_eq!((rig.watch(), rig.underruns), (new, 0));
+    }
 }
 
 #[test]
