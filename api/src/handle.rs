@@ -88,6 +88,11 @@ impl<H: Handle, T> HandleTable<H, T> {
         self.0.remove(&handle).ok_or(Error::StaleHandle(H::RESOURCE))
     }
 
+    /// Every resource, to change it.
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.values_mut()
+    }
+
     /// Every resource, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = (H, &T)> {
         self.0.iter().map(|(&handle, resource)| (handle, resource))

@@ -83,6 +83,11 @@ impl<P> Targets<P> {
         self.main.iter().map(|(_, held)| held).chain(further).map(|held| (held.target, &held.pixels))
     }
 
+    /// Every target's pixels, to change them.
+    pub fn pixels_mut(&mut self) -> impl Iterator<Item = &mut P> {
+        self.main.iter_mut().map(|(_, held)| held).chain(self.further.values_mut()).map(|held| &mut held.pixels)
+    }
+
     fn current_held(&mut self) -> Result<(&mut State, &mut Held<P>)> {
         let (state, main) = self.main.as_mut().ok_or(Error::NoTarget)?;
         Ok((state, self.selected.map_or(Ok(main), |handle| self.further.get_mut(handle))?))

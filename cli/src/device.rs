@@ -198,7 +198,7 @@ impl DeviceOptions {
         let mut waveform = None;
         let transport: Box<dyn Transport + Send> = match (self.kind(), &self.port) {
             (Kind::Golden, _) => return Ok(Renderer::Model(Box::default())),
-            // What `hal6 serve` offers is a serial port, whichever link it simulates.
+            // What `hal6 serve` offers is a serial port, whichever link is named.
             (Kind::Usb, Some(id)) if fast && !Path::new(id).exists() => Box::new(Ft232h::open(id)?),
             (Kind::Usb, None) if fast => Box::new(Ft232h::find()?),
             (Kind::Usb, Some(path)) => Box::new(open_port(path, board)?),

@@ -1,19 +1,25 @@
 //! Words for the board, known by their content.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
 /// How many earlier versions a blob remembers.
 const HISTORY_LENGTH: usize = 8;
 
-/// The digests of a resource's last few versions, the newest first. If one of those is on the board, only the
-/// words that differ from it need to be sent.
+/// A resource's earlier versions. If one of those is on the board, only the words that differ from it need to be sent.
 #[derive(Clone, Debug, Default)]
-pub struct History(Vec<u64>);
+pub struct History {
+    /// The digests of the last few, the newest first.
+    recent: Vec<u64>,
+    /// The digest of the one that was last put on the board. All versions share this.
+    placed: Arc<AtomicU64>,
+}
 
 impl History {
-    pub fn digests(&self) -> &[u64] {
-        &self.0
+    pub fn digests(&self) -> impl Iterator<Item = u64> {
+        let placed = self.placed.load(Ordering::Relaxed);
+        self.recent.iter().copied().filter(move |&digest| digest != placed).chain([placed])
     }
 }
 
@@ -28,17 +34,27 @@ struct Contents {
 #[derive(Clone, Debug)]
 pub struct Blob(Arc<Contents>);
 
-/// Tells whether any clone of a blob is still held.
+/// Follows a blob that has been put on the board, without keeping it alive.
 #[derive(Debug)]
-pub struct Holder(Weak<Contents>);
+pub struct Holder {
+    contents: Weak<Contents>,
+    digest: u64,
+    placed: Weak<AtomicU64>,
+}
 
 impl Holder {
+    /// Whether any clone of the blob is still held.
     pub fn is_alive(&self) -> bool {
-        self.0.strong_count() > 0
+        self.contents.strong_count() > 0
+    }
+
+    /// The same, or whether its resource lives on and has had no later version put on the board.
+    pub fn is_wanted(&self) -> bool {
+        self.is_alive() || self.placed.upgrade().is_some_and(|placed| placed.load(Ordering::Relaxed) == self.digest)
     }
 
     pub fn holds(&self, blob: &Blob) -> bool {
-        std::ptr::eq(self.0.as_ptr(), Arc::as_ptr(&blob.0))
+        std::ptr::eq(self.contents.as_ptr(), Arc::as_ptr(&blob.0))
     }
 }
 
@@ -80,12 +96,16 @@ impl Blob {
 
     /// Those versions and this one, for the next.
     pub fn history(&self) -> History {
-        let earlier = self.earlier().0.iter().copied().filter(|&digest| digest != self.digest());
-        History([self.digest()].into_iter().chain(earlier).take(HISTORY_LENGTH).collect())
+        let earlier = self.earlier().recent.iter().copied().filter(|&digest| digest != self.digest());
+        let recent = [self.digest()].into_iter().chain(earlier).take(HISTORY_LENGTH).collect();
+        History { recent, placed: self.earlier().placed.clone() }
     }
 
-    pub fn holder(&self) -> Holder {
-        Holder(Arc::downgrade(&self.0))
+    /// Notes that this version is on the board.
+    pub fn note_placed(&self) -> Holder {
+        let (digest, placed) = (self.digest(), &self.earlier().placed);
+        placed.store(digest, Ordering::Relaxed);
+        Holder { contents: Arc::downgrade(&self.0), digest, placed: Arc::downgrade(placed) }
     }
 }
 

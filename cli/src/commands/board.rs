@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hal6_bsp::{Board, Destination, Options};
-use hal6_driver::{Ft232h, LinkKind, Usb};
+use hal6_driver::{Ft232h, Usb};
 use hal6_sim::Simulator;
 
 use crate::device::BoardOption;
@@ -135,9 +135,7 @@ impl Serve {
             return Err(Failure::input("--vcd needs a run that ends, and `hal6 serve` has no end"));
         }
         self.simulation.check(&[])?;
-        let (simulator, _) = self
-            .simulation
-            .start(self.board.board()?, Some(self.board.link()).filter(|&link| link != LinkKind::Uart))?;
+        let (simulator, _) = self.simulation.start(self.board.board()?, None)?;
         let ready = |path: &str| {
             say(path);
             remark(format!("To draw on it, run `hal6 render INPUT -o OUT.png --port {path}`. Ctrl-C ends it."));

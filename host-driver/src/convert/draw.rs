@@ -12,7 +12,7 @@ use super::constants::{self, Constants, Transform};
 use super::fixed::code;
 use super::pixel_state::{PixelState, needs_lod};
 use super::table_fog::Distance;
-use super::{BoardTexture, SourceVertices, TextureResource, padding};
+use super::{BoardTexture, SourceVertices, TextureResource, VertexResource, padding};
 use crate::blob::Blob;
 
 /// What a draw's primitives are drawn as.
@@ -129,14 +129,15 @@ impl PreparedDraw {
     pub fn new(
         state: &State,
         textures: &HandleTable<TextureHandle, TextureResource>,
-        source: &SourceVertices,
+        buffer: &VertexResource,
         call: &Draw,
     ) -> Result<Option<Self>> {
+        let source = buffer.source();
         let count = call.validate(source.vertices.len())?;
         if count == 0 {
             return Ok(None);
         }
-        let rescaled = padding::rescale(state, textures, source)?;
+        let rescaled = padding::rescale(state, textures, buffer)?;
         let (state, source) = rescaled.as_ref().map_or((state, source), |(state, source)| (state, source));
         let context = Context::new(state, textures, source, call)?;
         let used = call.indices.map_or(0..source.vertices.len(), |indices| {

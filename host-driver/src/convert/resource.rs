@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use hal6_api::{Result, Texture, Vertices};
 
+use super::padding::Copies;
 use super::vertices::Grid;
 use super::{BoardTexture, SourceVertices};
 use crate::blob::History;
@@ -29,8 +30,8 @@ impl TextureResource {
     }
 
     /// Where it is, if the board has written to it.
-    pub fn block(&self) -> Option<&Block> {
-        self.block.as_deref()
+    pub fn block(&self) -> Option<&Arc<Block>> {
+        self.block.as_ref()
     }
 
     pub fn on_board(&self) -> &BoardTexture {
@@ -51,10 +52,12 @@ impl TextureResource {
         Ok(self.retire())
     }
 
-    /// Its block, if it has one that no draw holds.
-    pub fn unshared_block(&mut self) -> Option<Arc<Block>> {
-        self.block.is_some().then(|| self.retire());
-        self.block.as_ref().filter(|block| Arc::strong_count(block) == 1).cloned()
+    /// Its block, if it has one that a draw holds.
+    pub fn block_in_use(&mut self) -> Option<Arc<Block>> {
+        if self.block.is_some() {
+            self.retire();
+        }
+        self.block.as_ref().filter(|block| Arc::strong_count(block) > 1).cloned()
     }
 
     /// From now on its words are in this block.
@@ -70,12 +73,13 @@ pub struct VertexResource {
     /// The grid and the history of the last version.
     earlier: Option<(Grid, History)>,
     converted: OnceLock<SourceVertices>,
+    pub(super) copies: Copies,
 }
 
 impl VertexResource {
     pub fn new(vertices: &Vertices) -> Result<Self> {
         SourceVertices::check(vertices)?;
-        Ok(Self { vertices: vertices.clone(), earlier: None, converted: OnceLock::new() })
+        Ok(Self { vertices: vertices.clone(), earlier: None, converted: OnceLock::new(), copies: Copies::default() })
     }
 
     pub fn source(&self) -> &SourceVertices {
@@ -88,7 +92,7 @@ impl VertexResource {
         self.vertices.update(first, vertices)?;
         Ok(self.converted.take().map_or(0, |old| {
             self.earlier = Some((old.grid(), old.blob.history()));
-            old.blob.words().len()
+            old.blob.words().len() + self.copies.retire()
         }))
     }
 }

@@ -118,9 +118,9 @@ impl SourceVertices {
     }
 
     /// The same vertices, on the same grid, with other texture coordinates.
-    pub fn with_coordinates(&self, vertices: &Vertices) -> Self {
+    pub fn with_coordinates(&self, vertices: &Vertices, history: History) -> Self {
         let mut source = Self { vertices: vertices.clone(), ..self.clone() };
-        source.convert_all(History::default());
+        source.convert_all(history);
         source
     }
 

@@ -74,8 +74,8 @@ impl<T: Transport> Device for Gpu<T> {
 
     fn draw(&mut self, call: &Draw) -> Result<()> {
         let (state, frame) = self.targets.current_mut()?;
-        let source = self.buffers.get(call.buffer)?.source();
-        let Some(prepared) = PreparedDraw::new(state, &self.textures, source, call)? else { return Ok(()) };
+        let buffer = self.buffers.get(call.buffer)?;
+        let Some(prepared) = PreparedDraw::new(state, &self.textures, buffer, call)? else { return Ok(()) };
         let parts = match call.indices {
             Some(indices) if self.board.can_gather() => prepared.gathered(indices),
             _ => vec![prepared],
@@ -132,8 +132,9 @@ impl<T: Transport> Device for Gpu<T> {
     }
 
     fn update_texture(&mut self, texture: TextureHandle, level: usize, x: u32, y: u32, from: &Texture) -> Result<()> {
+        let to = self.textures.get(texture)?.texture().check_update(level, x, y, from)?;
+        self.limit_old_blocks(texture)?;
         let resource = self.textures.get_mut(texture)?;
-        let to = resource.texture().check_update(level, x, y, from)?;
         if let (Some(_), Profile::Wide(board)) = (resource.block(), &mut self.board) {
             board.update_texture(resource, level, to, from).map_err(|setback| setback.into_refusal(WRITTEN_TEXTURE))?;
         }
@@ -193,10 +194,11 @@ impl<T: Transport> Device for Gpu<T> {
     }
 
     fn copy_to_texture(&mut self, texture: TextureHandle, source: Rect, x: u32, y: u32) -> Result<()> {
-        let ((state, frame), to) = (self.targets.current_mut()?, Rect { x, y, ..source });
-        let (resource, width) = (self.textures.get_mut(texture)?, state.target.width);
-        source.check_on(state.target)?;
-        resource.texture().check_copy(to)?;
+        let (target, to) = (self.targets.current()?.0.target, Rect { x, y, ..source });
+        source.check_on(target)?;
+        self.textures.get(texture)?.texture().check_copy(to)?;
+        self.limit_old_blocks(texture)?;
+        let (frame, resource, width) = (self.targets.current_mut()?.1, self.textures.get_mut(texture)?, target.width);
         match (frame.color_in_mid_frame(&mut self.board)?, &mut self.board) {
             (Contents::At(colors), Profile::Wide(board)) if board.link.is_extended() => {
                 let rows = (colors.address + source.y * width + source.x, width);

@@ -62,6 +62,8 @@ pub struct Frame {
     /// The draws have been rendered packed, for the screen; and that buffer, if there has been no draw since.
     presented: bool,
     packed: Option<Arc<Block>>,
+    /// A frame has been shown unpacked without vertical sync. Later ones are too, since a change blanks the screen.
+    stays_unpacked: bool,
     /// The program has drawn on after a picture was taken, and so is likely to again.
     draws_on: bool,
     /// The words of resources that may live on only in `draws`.
@@ -104,6 +106,7 @@ impl Frame {
             rendered: None,
             presented: false,
             packed: None,
+            stays_unpacked: false,
             draws_on: false,
             held_words: 0,
             uniform: Clear::all(Color(0)),
@@ -113,6 +116,11 @@ impl Frame {
     /// The words of one buffer.
     pub fn words(&self) -> usize {
         (self.target.width * self.target.height) as usize
+    }
+
+    /// Whether any draws have been put off, or are kept in case their depth is wanted.
+    pub fn has_draws(&self) -> bool {
+        !self.draws.is_empty()
     }
 
     /// Notes so many words of a resource that only the draws may still need.
@@ -160,7 +168,10 @@ impl Frame {
     pub fn present(&mut self, board: &mut Profile<impl Transport>) -> Result<()> {
         // A program that draws on over its last picture needs that one whole.
         let fresh = !self.presented && self.rendered.is_none() && matches!(self.color, Contents::Everywhere(_));
-        if fresh && let Profile::Wide(board) = board {
+        if fresh
+            && !self.stays_unpacked
+            && let Profile::Wide(board) = board
+        {
             self.presented = true;
             self.packed = self.in_one_pass(board, self.packed_layout(), true)?;
             if self.packed.is_some() {
@@ -171,7 +182,10 @@ impl Frame {
             Profile::Wide(board) if self.packed.is_some() => {
                 self.packed.iter().try_for_each(|block| board.show(block, self.packed_layout()))
             }
-            Profile::Wide(_) => self.finish(board, true, &mut |_, _| {}).map(drop),
+            Profile::Wide(wide) => {
+                self.stays_unpacked = !wide.presentation.vsync;
+                self.finish(board, true, &mut |_, _| {}).map(drop)
+            }
             Profile::Compact(..) => self.color(board, &mut |_, _| {}).and_then(|_| board.link_mut().end_frame()),
         }
     }

@@ -8,6 +8,8 @@ mod profile;
 mod read;
 mod statistics;
 
+use std::sync::{Arc, Weak};
+
 use hal6_api::{
     Color, Draw, Error, HandleTable, Primitive, Rect, Result, State, Surface, Targets, TextureHandle,
     VertexBufferHandle, Vertices,
@@ -15,6 +17,7 @@ use hal6_api::{
 
 use crate::compact::Arrived;
 use crate::convert::{PreparedDraw, TextureResource, VertexResource};
+use crate::heap::Block;
 use crate::link::Link;
 use crate::{Progress, Transport};
 use frame::{Contents, Frame};
@@ -33,6 +36,8 @@ pub struct Gpu<T> {
     targets: Targets<Frame>,
     textures: Textures,
     buffers: HandleTable<VertexBufferHandle, VertexResource>,
+    /// Earlier versions of textures that the board has written to, which last as long as the draws that hold them.
+    old_blocks: Vec<Weak<Block>>,
 }
 
 /// Puts off a draw that the driver makes for itself, of vertices that nothing else uses.
@@ -45,7 +50,7 @@ fn draw_own(
 ) -> Result<()> {
     let mut buffers = HandleTable::default();
     let buffer = buffers.insert(VertexResource::new(vertices)?);
-    let prepared = PreparedDraw::new(state, textures, buffers.get(buffer)?.source(), &Draw::new(primitive, buffer))?;
+    let prepared = PreparedDraw::new(state, textures, buffers.get(buffer)?, &Draw::new(primitive, buffer))?;
     prepared.map_or(Ok(()), |prepared| frame.push(board, prepared, state))
 }
 
@@ -53,7 +58,8 @@ impl<T: Transport> Gpu<T> {
     /// Greets the hardware at the other end of a transport.
     pub fn connect(transport: T) -> Result<Self> {
         let board = Profile::new(Link::connect(transport)?)?;
-        Ok(Self { board, targets: Targets::default(), textures: Textures::default(), buffers: HandleTable::default() })
+        let (targets, textures, buffers, old_blocks) = Default::default();
+        Ok(Self { board, targets, textures, buffers, old_blocks })
     }
 
     /// The transport.
@@ -148,9 +154,23 @@ impl<T: Transport> Gpu<T> {
 
     /// Notes that a version of a resource, of so many words, now lives on only in the draws that were given it.
     fn supersede(&mut self, words: usize) {
-        if let Ok((_, frame)) = self.targets.current_mut() {
-            frame.hold(words);
+        self.targets.pixels_mut().for_each(|frame| frame.hold(words));
+    }
+
+    /// Call this before the board writes to a texture. If draws hold its block, it will get a new one, and old blocks
+    /// cannot be evicted. So once they would fill an eighth of the memory, those draws are drawn.
+    fn limit_old_blocks(&mut self, texture: TextureHandle) -> Result<()> {
+        let Some(block) = self.textures.get_mut(texture)?.block_in_use() else { return Ok(()) };
+        self.old_blocks.retain(|old| old.strong_count() > 0);
+        self.old_blocks.push(Arc::downgrade(&block));
+        drop(block);
+        let words: u64 = self.old_blocks.iter().filter_map(Weak::upgrade).map(|block| u64::from(block.words)).sum();
+        if 8 * words > self.board.link().info().memory_words.value() {
+            self.old_blocks.clear();
+            let mut frames = self.targets.pixels_mut().filter(|frame| frame.has_draws());
+            frames.try_for_each(|frame| frame.depth(&mut self.board).map(drop))?;
         }
+        Ok(())
     }
 
     /// Refuses a further target, of so many pixels, if the board could not hold it beside all that only it has.

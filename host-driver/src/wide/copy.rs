@@ -78,8 +78,8 @@ impl<T: Transport> Board<T> {
     /// A block with the texture's words, which no draw needs. If they are all about to be `replaced`, it may hold
     /// anything.
     fn writable(&mut self, resource: &mut TextureResource, replaced: bool) -> Result<Arc<Block>, Setback> {
-        if let Some(block) = resource.unshared_block() {
-            return Ok(block);
+        if let (None, Some(block)) = (resource.block_in_use(), resource.block()) {
+            return Ok(block.clone());
         }
         let words = Tiling::of(resource.texture()).words();
         let block = Arc::new(self.allocate(words)?);

@@ -75,7 +75,8 @@ impl Residents {
 
     pub fn next_frame(&mut self) {
         self.frame += 1;
-        self.places.retain(|_, resident| resident.is_held() || resident.frame + Self::GRACE >= self.frame);
+        let is_wanted = |resident: &Resident| resident.holders.iter().any(Holder::is_wanted);
+        self.places.retain(|_, resident| is_wanted(resident) || resident.frame + Self::GRACE >= self.frame);
     }
 
     /// A blob's address, and how to get it there. `None` if there is no room. Only a board that `can_copy` is
@@ -92,8 +93,8 @@ impl Residents {
             Some(resident) => (resident.block, resident.holders, Transfer::None),
             None => self.admit(blob, heap, can_copy).map(|(block, transfer)| (block, Vec::new(), transfer))?,
         };
-        holders.retain(|holder| holder.is_alive() && !holder.holds(blob));
-        holders.push(blob.holder());
+        holders.retain(|holder| holder.is_wanted() && !holder.holds(blob));
+        holders.push(blob.note_placed());
         let (address, words) = (block.address, blob.words().clone());
         self.places.insert(key, Resident { words, block, holders, pass: self.pass, frame: self.frame });
         Some((address, transfer))
@@ -102,7 +103,7 @@ impl Residents {
     /// Finds a block for a blob that is not on the board: that of an earlier version which nothing needs, if it can.
     fn admit(&mut self, blob: &Blob, heap: &Heap, can_copy: bool) -> Option<(Block, Transfer)> {
         let words = blob.words();
-        let candidates = blob.earlier().digests().iter().filter_map(|&key| {
+        let candidates = blob.earlier().digests().filter_map(|key| {
             let old = self.places.get(&key)?;
             let spare = !old.is_held() && old.pass != self.pass && old.block.words as usize >= words.len();
             let runs =
@@ -175,5 +176,12 @@ mod tests {
         drop(third);
         let patch = Transfer::Patch { copy: None, runs: vec![0..1, 63..64] };
         assert_eq!(residents.place(&fourth, &heap, true), Some((128, patch)));
+
+        // A resource that changes while nothing draws it is still patched, however much later.
+        let unseen = (0..20).fold(fourth, |old, _| changed(&old, &[5]));
+        (0..20).for_each(|_| residents.next_frame());
+        residents.next_pass();
+        let Some((128, Transfer::Patch { copy: None, runs })) = residents.place(&unseen, &heap, true) else { panic!() };
+        assert_eq!((runs.len(), runs[0].clone()), (1, 5..6));
     }
 }

@@ -92,6 +92,24 @@ fn a_frame_costs_about_the_bytes_that_changed() {
 }
 
 #[test]
+fn vertices_that_are_drawn_with_odd_sides_are_patched_too() {
+    let mut gpu = pair(Target::new(8, 8)).gpu;
+    let texture = gpu.create_texture(&Texture::new(Format::L8, 3, 5, vec![vec![9; 15]]).unwrap()).unwrap();
+    gpu.set_texture(0, Some(texture)).unwrap();
+    gpu.set_stage_state(0, hal6_api::StageState::Address(hal6_api::Address::Clamp)).unwrap();
+    let quad = |size| corners([0, 0], [size, size], 0.5, Color::WHITE);
+    let buffer = gpu.create_vertex_buffer(&Vertices::from_typed(&[quad(2); 100].concat()).unwrap()).unwrap();
+    for size in [3, 4] {
+        gpu.update_vertex_buffer(buffer, 0, &Vertices::from_typed(&quad(size)).unwrap()).unwrap();
+        gpu.clear(Clear::all(Color::BLACK)).unwrap();
+        gpu.draw(&Draw::indexed(Primitive::TriangleList, buffer, &[0, 1, 2])).and_then(|()| gpu.present()).unwrap();
+    }
+    gpu.finish().unwrap();
+    let frames = gpu.statistics().frames;
+    assert!(frames[0].bytes > 12_800 && frames[1].bytes < 300, "{frames:?}");
+}
+
+#[test]
 fn a_draw_transforms_only_the_vertices_that_it_uses() {
     let mut pair = pair(Target::new(16, 16));
     // Each triangle reaches past the left side, so the clipper has to find its source vertices.

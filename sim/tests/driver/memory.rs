@@ -112,3 +112,19 @@ fn more_than_the_memory_is_refused_and_changes_nothing() {
     assert_eq!(pair.gpu.read_texture(huge).unwrap(), noise(64, 1));
     pair.check_color();
 }
+
+#[test]
+fn versions_of_a_texture_that_the_board_has_written_do_not_fill_its_memory() {
+    let mut pair = Pair::overlapping(Tap::extended(2 * MEMORY_WORDS));
+    pair.start(Target::new(20, 16));
+    pair.both(|device| {
+        let texture = device.create_texture(&noise(32, 0))?;
+        device.copy_to_texture(texture, Rect::new(0, 0, 3, 3), 0, 0)?;
+        device.set_texture(0, Some(texture))?;
+        (0..12).try_for_each(|n| {
+            device.update_texture(texture, 0, n, 1, &noise(2, n))?;
+            device.blit(hal6_api::Blit::new(texture, Rect::new(0, n, 20, 1)).with_source(Rect::new(0, 1, 20, 1)))
+        })
+    });
+    pair.check_color();
+}

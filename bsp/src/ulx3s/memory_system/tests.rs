@@ -158,7 +158,7 @@ fn a_doubled_frame_fills_twice_the_width_and_height() {
 
 #[test]
 fn an_immediate_flip_tears_the_picture_or_blanks_it_if_its_shape_is_new() {
-    const LINES: u32 = 48;
+    const LINES: u32 = 96;
     for (width, tears) in [(16, true), (12, false)] {
         let mut rig = Rig::new(100, Axis { visible: 16, front_porch: 1, sync: 1, back_porch: 6 }, LINES);
         let old = rig.show(0, 16, LINES);

@@ -20,7 +20,7 @@ use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
 use super::fixed::two_to;
-use super::{PreparedDraw, SourceVertices, TextureResource};
+use super::{PreparedDraw, TextureResource, VertexResource};
 
 /// Runs `case` with each of so many seeds. One thread does them all, so each finds the last one's leavings.
 fn cases(count: u64, mut case: impl FnMut(&mut Interpreter, &mut StdRng)) {
@@ -95,7 +95,7 @@ impl Both {
             (HandleTable::default(), HandleTable::default(), HandleTable::default());
         let stage = &mut state.stages[0];
         (stage.texture, stage.tex_coord_index) = (Some(on_board.insert(TextureResource::new(texture.clone()))), 1);
-        let buffer = buffers.insert(SourceVertices::after(&vertices, None));
+        let buffer = buffers.insert(VertexResource::new(&vertices).unwrap());
         let call = Draw::new(primitive, buffer);
         let draw = PreparedDraw::new(&state, &on_board, buffers.get(buffer).unwrap(), &call).unwrap().unwrap();
         state.stages[0].texture = Some(in_model.insert(texture));
