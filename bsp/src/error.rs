@@ -47,6 +47,9 @@ pub enum Error {
     /// A floorplan was given for a board that has none.
     #[error("only the ULX3S takes a floorplan")]
     TakesNoFloorplan,
+    /// A clock or a baud rate is not one that the board can have.
+    #[error("cannot build for {0}")]
+    Rate(String),
     /// A file could not be read, written or run.
     #[error("{}: {reason}", path.display())]
     File {

@@ -13,10 +13,14 @@ record! {
         received: bool,
         /// Changes with each byte to the host.
         sent: bool,
-        /// Changes with each flip, on a board with video.
-        flipped: bool,
+        /// The PLLs have locked.
+        locked: bool,
         /// Scan-out has missed a pixel since power-up.
         underrun: bool,
+        /// The SDRAM has passed its test at power-up.
+        memory_passed: bool,
+        /// Blinks while the bitstream is loaded.
+        heartbeat: bool,
     }
 }
 
@@ -24,10 +28,11 @@ record! {
 #[derive(LogicBlock, Default)]
 pub struct Leds {
     pub clock: Signal<In, Clock>,
-    /// What holds or happens in this clock.
+    /// What holds or happens in this clock. `locked` and `heartbeat` go straight through, since the clock may be still.
     pub events: Signal<In, Lights>,
     pub lit: Signal<Out, U<8>>,
     lights: DFF<Lights>,
+    shown: Signal<Local, Lights>,
 }
 
 impl Logic for Leds {
@@ -37,8 +42,53 @@ impl Logic for Leds {
         self.lights.d.next = self.events.val();
         self.lights.d.next.received = self.lights.q.val().received ^ self.events.val().received;
         self.lights.d.next.sent = self.lights.q.val().sent ^ self.events.val().sent;
-        self.lights.d.next.flipped = self.lights.q.val().flipped ^ self.events.val().flipped;
         self.lights.d.next.underrun = self.lights.q.val().underrun || self.events.val().underrun;
-        self.lit.next = unsigned_cast(self.lights.q.val());
+        self.shown.next = self.lights.q.val();
+        self.shown.next.locked = self.events.val().locked;
+        self.shown.next.heartbeat = self.events.val().heartbeat;
+        self.lit.next = unsigned_cast(self.shown.val());
+    }
+}
+
+/// Blinks once in 2^`N` clocks.
+#[derive(LogicBlock, Default)]
+pub struct Heartbeat<const N: usize> {
+    pub clock: Signal<In, Clock>,
+    pub lit: Signal<Out, bool>,
+    clocks: DFF<U<N>>,
+}
+
+impl<const N: usize> Logic for Heartbeat<N> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, clocks);
+        self.clocks.d.next = (self.clocks.q.val() + 1).into();
+        self.lit.next = !self.clocks.q.val().get_bit(N - 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hal6_rtl::bench::Bench;
+
+    use super::*;
+
+    #[test]
+    fn lock_and_heartbeat_show_while_the_core_has_no_clock() {
+        let mut leds = Bench::new(Leds::default(), |leds| &mut leds.clock);
+        leds.events.next = Lights { locked: true, heartbeat: true, memory_passed: true, ..Lights::default() };
+        leds.settle();
+        assert_eq!(leds.lit.val().value(), 0b1001_0000);
+        leds.tick();
+        assert_eq!(leds.lit.val().value(), 0b1101_0000);
+    }
+
+    #[test]
+    fn the_heartbeat_is_lit_for_half_of_the_time() {
+        let mut heartbeat = Bench::new(Heartbeat::<3>::default(), |heartbeat| &mut heartbeat.clock);
+        for clock in 0..20 {
+            assert_eq!(heartbeat.lit.val(), clock % 8 < 4);
+            heartbeat.tick();
+        }
     }
 }

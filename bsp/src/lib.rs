@@ -18,6 +18,7 @@ mod early_reads;
 mod error;
 mod flow;
 mod leds;
+mod rates;
 
 pub mod cu;
 // The methods that rust-hdl derives for a record have no documentation.
@@ -33,3 +34,4 @@ pub use board::Board;
 pub use error::Error;
 pub use flow::{Destination, Options, Report, Usage, flash, make_floorplan, synthesize, unpack, write_verilog};
 pub use hal6_floorplan::{Estimate, Floorplan};
+pub use rates::{BAUD_RATES, Rates};

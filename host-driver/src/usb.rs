@@ -87,8 +87,13 @@ impl Usb {
 
     /// Opens the one board that is plugged in.
     pub fn find() -> Result<Self> {
-        let board = only(Self::boards()?)?;
+        let board = Self::only_board()?;
         Self::open(&board.path, board.baud)
+    }
+
+    /// The one board that is plugged in, or an error that says why there is not just one.
+    pub fn only_board() -> Result<UsbBoard> {
+        only(Self::boards()?)
     }
 
     /// Opens a port, whatever is behind it, and locks it against other programs.

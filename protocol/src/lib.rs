@@ -10,6 +10,7 @@
 pub mod command;
 pub mod compact;
 pub mod constants;
+pub mod diagnostics;
 pub mod engine;
 pub mod extended;
 pub mod layout;

@@ -15,6 +15,7 @@
 //! A session starts with `Hello`. The host takes up the stream at `received`, and lets whatever an
 //! earlier host left in the buffer finish first. Half a packet ends at the first flag.
 
+use crate::command::Unit;
 use crate::compact;
 use crate::extended::Frames;
 use crate::layout::Packed;
@@ -184,6 +185,7 @@ pub struct Decoder {
     plain: Vec<u8>,
     escaped: bool,
     frames: Frames,
+    stalled: Option<Unit>,
 }
 
 impl Decoder {
@@ -192,14 +194,21 @@ impl Decoder {
         self.frames
     }
 
+    /// The unit that the envelope of the last `Identity` named as stalled.
+    pub fn stalled(&self) -> Option<Unit> {
+        self.stalled
+    }
+
     /// Takes a byte, and gives the packet that it ends.
     pub fn push(&mut self, byte: u8) -> Option<Packet> {
         let escaped = std::mem::replace(&mut self.escaped, byte == ESCAPE);
         if byte == FLAG {
             let plain = std::mem::take(&mut self.plain);
             let packet = Packet::parse(&plain)?;
-            if packet.kind == Kind::Status {
-                self.frames = Frames::unpack(plain[3].into());
+            match packet.kind {
+                Kind::Status => self.frames = Frames::unpack(plain[3].into()),
+                Kind::Identity => self.stalled = plain[3].checked_sub(1).map(|unit| Unit::unpack(unit.into())),
+                _ => {}
             }
             return Some(packet);
         }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use hal6_protocol::layout::Description;
-use hal6_protocol::{VERSION, command, compact, constants, extended, memory, packet, state, vertex};
+use hal6_protocol::{VERSION, command, compact, constants, diagnostics, extended, memory, packet, state, vertex};
 
 const REGENERATE: &str = "HAL6_REGENERATE=1 cargo test -p hal6-protocol --test manual";
 
@@ -24,7 +24,7 @@ macro_rules! chapters {
     };
 }
 
-fn chapters() -> [Chapter; 8] {
+fn chapters() -> [Chapter; 9] {
     chapters! {
         "Packets" packet: Envelope Kind BoardInfo Profile Status;
         "Commands" command: Header Opcode Task Register Frame Assembly Topology StateBlock Counter Unit;
@@ -38,6 +38,7 @@ fn chapters() -> [Chapter; 8] {
             Compare StencilOp Blend FogMode TargetFormat TextureOp Source Addressing MipFilter Format;
         "The compact profile" compact: Order Verb Store Control Sent Tally Part Attribute Group Member
             TurnWord Binding Page Miss Term Ingredient Span Scale Feed Share Drain;
+        "Diagnostics" diagnostics: MemoryReport;
     }
 }
 

@@ -22,5 +22,6 @@ mod raster;
 mod sampler;
 mod tile;
 mod top;
+mod watchdog;
 
 pub use top::Core;

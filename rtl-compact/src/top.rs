@@ -87,6 +87,10 @@ impl Logic for Core {
 
         // To the host.
         self.link.working.next = self.engine.busy.val() || self.walker.busy.val() || self.interpolator.busy.val();
+        self.link.units.next.engine = self.engine.busy.val();
+        self.link.units.next.interpolator = self.interpolator.busy.val();
+        self.link.units.next.sampler = self.sampler.busy.val();
+        self.link.units.next.mixer = self.mixer.busy.val();
         self.link.fragment.next = self.walker.fragment.val();
         self.link.word.next = self.tile.word.val();
         self.link.found.next = self.engine.o.valid.val() || self.sampler.misses.valid.val();

@@ -5,6 +5,7 @@
 //!             └──────────────────────┴───────────┴─ arbiter ─ memory
 //! ```
 
+use hal6_protocol::diagnostics::MemoryReport;
 use hal6_protocol::packet::BoardInfo;
 use hal6_protocol::port::PortWord;
 
@@ -22,8 +23,6 @@ pub struct Core {
     pub clock: Signal<In, Clock>,
     /// Bytes from the host. None is ever refused.
     pub rx: Rx<U<8>>,
-    /// A link that can hold bytes back should do so while this is low.
-    pub rx_room: Signal<Out, bool>,
     /// Bytes to the host.
     pub tx: Tx<U<8>>,
     /// The memory.
@@ -38,6 +37,10 @@ pub struct Core {
     pub underrun: Signal<In, bool>,
     /// There is a command to work on, or a byte to send.
     pub busy: Signal<Out, bool>,
+    /// A link that can hold bytes back should do so while this is low.
+    pub rx_room: Signal<Out, bool>,
+    /// What the board found when it tested its memory. The core only passes it on to the host.
+    pub memory_report: Signal<In, MemoryReport>,
     // Boxed, since together they would not fit on a stack.
     front_end: Box<FrontEnd>,
     geometry: Box<Geometry>,
@@ -49,7 +52,11 @@ pub struct Core {
 impl Core {
     /// A core that greets the host with `info`.
     pub fn new(info: BoardInfo) -> Self {
+        // A board that does not test its memory may leave this open.
+        let mut memory_report = Signal::default();
+        memory_report.connect();
         Self {
+            memory_report,
             clock: Signal::default(),
             rx: Rx::default(),
             rx_room: Signal::default(),
@@ -136,6 +143,7 @@ impl Logic for Core {
         self.front_end.texture_missed.next = self.renderer.texture_missed.val();
         self.front_end.memory_moved.next = self.arbiter.moved.val();
         self.front_end.underrun.next = self.underrun.val();
+        self.front_end.memory_report.next = self.memory_report.val();
     }
 }
 

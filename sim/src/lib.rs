@@ -4,6 +4,7 @@
 mod board;
 mod built;
 mod faulty;
+mod mistuned;
 mod native;
 #[cfg(unix)]
 mod serve;
@@ -12,9 +13,12 @@ mod top;
 mod verilator;
 mod wire;
 
+pub use board::Setup;
 pub use faulty::Faulty;
 pub use hal6_bsp::Board;
 pub use hal6_driver::LinkKind;
+#[doc(hidden)]
+pub use mistuned::Mistuned;
 #[cfg(unix)]
 pub use serve::serve;
 pub use simulator::{Backend, Simulator};

@@ -79,6 +79,7 @@ pub struct Simulator {
     engine: Box<dyn Engine>,
     explain: fn(u8) -> String,
     clock_hz: u32,
+    baud: u32,
     input: Vec<u8>,
     clocks: u64,
     idle: bool,
@@ -114,12 +115,27 @@ impl Simulator {
     fn running<T: Top>(engine: impl Engine + 'static, clock_hz: u32) -> Self {
         let (engine, explain) = (Box::new(engine), T::explain);
         let (input, skipped, link) = Default::default();
-        Self { engine, explain, clock_hz, input, clocks: 0, idle: false, skipped, link, wire: None }
+        Self { engine, explain, clock_hz, baud: 0, input, clocks: 0, idle: false, skipped, link, wire: None }
     }
 
     /// Puts the board behind a link that takes time.
-    pub(crate) fn behind(self, link: LinkKind, baud: u32) -> Self {
-        Self { link, wire: Some(Wire::new(link, baud)), ..self }
+    pub(crate) fn behind(self, link: LinkKind) -> Self {
+        Self { link, wire: Some(Wire::new(link, self.baud)), ..self }
+    }
+
+    pub(crate) fn with_baud(self, baud: u32) -> Self {
+        Self { baud, ..self }
+    }
+
+    /// The rate of a board's UART.
+    pub(crate) fn baud(&self) -> u32 {
+        self.baud
+    }
+
+    /// Lets the design finish what it does at power-up, or else run for so many clocks.
+    pub(crate) fn run_until_idle(&mut self, most_clocks: u64) -> Result<()> {
+        while self.clocks < most_clocks && !self.run(BATCH_CLOCKS)?.idle {}
+        Ok(())
     }
 
     /// The clocks simulated so far.

@@ -3,6 +3,8 @@
 use hal6_rtl::prelude::*;
 use hal6_rtl_compact::Core;
 
+use crate::{Board, Rates};
+
 /// The core, which is all that the board has.
 #[derive(LogicBlock)]
 pub struct Simulated {
@@ -27,7 +29,7 @@ impl Default for Simulated {
             tx: Tx::default(),
             busy: Signal::default(),
             fault: Signal::default(),
-            core: super::core(),
+            core: super::core(Rates::of(Board::Cu)),
         }
     }
 }

@@ -3,11 +3,10 @@
 use hal6_rtl::link::Uart;
 use hal6_rtl::prelude::*;
 use hal6_rtl_compact::Core;
-use rust_hdl::fpga::lattice::ice40::ice_pll::ICE40PLLBlock;
-use rust_hdl_bsp_alchitry_cu::pins::CLOCK_SPEED_100MHZ;
 
-use super::{BAUD, CLOCK_HZ};
-use crate::leds::Leds;
+use super::pll::Pll;
+use crate::leds::{Heartbeat, Leds};
+use crate::{Board, Rates};
 
 /// The GPU, and all that lies between it and the pins.
 #[derive(LogicBlock)]
@@ -22,7 +21,8 @@ pub struct Top {
     pub uart_tx: Signal<Out, bool>,
     /// The LEDs.
     pub led: Signal<Out, U<8>>,
-    pll: ICE40PLLBlock<CLOCK_SPEED_100MHZ, { CLOCK_HZ as u64 }>,
+    pll: Pll,
+    heartbeat: Heartbeat<26>,
     core: Core,
     uart: Uart,
     leds: Leds,
@@ -33,15 +33,23 @@ pub struct Top {
 
 impl Default for Top {
     fn default() -> Self {
+        Self::new(Rates::of(Board::Cu))
+    }
+}
+
+impl Top {
+    /// The design for these rates.
+    pub fn new(rates: Rates) -> Self {
         Self {
             oscillator: Signal::default(),
             reset_n: Signal::default(),
             uart_rx: Signal::default(),
             uart_tx: Signal::default(),
             led: Signal::default(),
-            pll: ICE40PLLBlock::default(),
-            core: super::core(),
-            uart: Uart::new(CLOCK_HZ, BAUD),
+            pll: Pll::new(rates.clock_hz),
+            heartbeat: Heartbeat::default(),
+            core: super::core(rates),
+            uart: Uart::new(rates.clock_hz, rates.baud),
             leds: Leds::default(),
             running: Delay::default(),
             clock: Signal::default(),
@@ -52,9 +60,9 @@ impl Default for Top {
 impl Logic for Top {
     #[hdl_gen]
     fn update(&mut self) {
-        self.pll.clock_in.next = self.oscillator.val();
-        self.clock.next = self.pll.clock_out.val();
-        clock!(self, clock, core, uart, leds, running);
+        self.pll.oscillator.next = self.oscillator.val();
+        self.clock.next = self.pll.clock.val();
+        clock!(self, clock, core, uart, leds, heartbeat, running);
 
         // Registers start from the bitstream's values, and the core does nothing until it hears a
         // byte. So it is enough to keep the line at rest while the clock settles.
@@ -68,7 +76,9 @@ impl Logic for Top {
         self.leds.events.next.busy = self.core.busy.val();
         self.leds.events.next.received = self.uart.o.valid.val() && self.core.rx.ready.val();
         self.leds.events.next.sent = self.core.tx.valid.val() && self.uart.i.ready.val();
-        self.leds.events.next.flipped = false;
+        self.leds.events.next.locked = self.pll.locked.val();
+        self.leds.events.next.memory_passed = false;
+        self.leds.events.next.heartbeat = self.heartbeat.lit.val();
         self.leds.events.next.underrun = false;
         self.led.next = self.leds.lit.val();
     }

@@ -13,6 +13,7 @@ mod verilog;
 pub(crate) use family::Family;
 pub use flash::{Destination, flash};
 pub use floorplan::make_floorplan;
+pub(crate) use report::read;
 pub use report::{Report, Usage};
 pub use synthesis::{Options, synthesize};
 pub use unpack::unpack;

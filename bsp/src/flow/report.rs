@@ -21,6 +21,8 @@ const UNIT_DEPTH: usize = 4;
 pub struct Report {
     /// The core's clock.
     pub clock_mhz: f64,
+    /// The serial link's bits in a second.
+    pub baud: u32,
     /// The fastest that the core's clock could be, if the design was routed.
     pub fmax_mhz: Option<f64>,
     /// Four-input LUTs, with those used for carries and small RAMs: nextpnr's count, or else yosys's.
@@ -140,7 +142,8 @@ impl Report {
         units.retain(|_, usage| *usage != Usage::default());
         let Usage { logic_cells, flip_flops, block_rams, multipliers } = total;
         Ok(Self {
-            clock_mhz: design.clock_mhz,
+            clock_mhz: design.rates.clock_mhz(),
+            baud: design.rates.baud,
             fmax_mhz: None,
             logic_cells,
             flip_flops,

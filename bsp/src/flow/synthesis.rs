@@ -13,7 +13,7 @@ use super::tool::Toolbox;
 use super::verilog::Design;
 use super::{Family, Report, floorplan, write_whole};
 use crate::error::about;
-use crate::{Board, Error};
+use crate::{Board, Error, Rates};
 
 /// How to synthesize.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +25,10 @@ pub struct Options {
     pub seed: Option<u32>,
     /// A file with the ULX3S's floorplan, to use in place of the built-in one.
     pub floorplan: Option<PathBuf>,
+    /// The core's clock, if not the board's usual one. [`Rates::choose`] says which are possible.
+    pub clock_mhz: Option<f64>,
+    /// The serial link's bits in a second, if not the board's usual number.
+    pub baud: Option<u32>,
 }
 
 /// Makes yosys fail on a latch or an undriven wire, of which it would only warn.
@@ -35,7 +39,8 @@ const STRICT: [&str; 6] = ["-W", "^Latch inferred", "-e", "Latch inferred", "-e"
 /// A failure leaves an earlier run's two files as they were. The tools' logs and the netlist stay in
 /// `folder/work`. `starting` is told each tool's name as its turn comes.
 pub fn synthesize(board: Board, folder: &Path, options: &Options, starting: impl FnMut(&str)) -> Result<Report, Error> {
-    build(&Toolbox::installed(), Family::of(board), || Design::of(board), folder, options, starting)
+    let rates = Rates::choose(board, options.clock_mhz, options.baud)?;
+    build(&Toolbox::installed(), Family::of(board), || Design::of(board, rates), folder, options, starting)
 }
 
 pub fn build(
@@ -72,7 +77,7 @@ pub fn build(
         let routed = nextpnr.run(|command| {
             (command.current_dir(&work))
                 .args(family.routing.split(' '))
-                .args(["--json", "netlist.json", "--freq", &design.clock_mhz.to_string()])
+                .args(["--json", "netlist.json", "--freq", &design.rates.clock_mhz().to_string()])
                 .args(["--quiet", "--log", "nextpnr.log", "--report", "nextpnr.json"])
                 .args(options.seed.map(|seed| format!("--seed={seed}")))
         });
@@ -114,7 +119,8 @@ fn advise(mut error: Error, log: &Path) -> Error {
     if let Error::ToolFailed { message, .. } = &mut error
         && message.contains("ERROR: Max frequency")
     {
-        *message += &format!("\nThe slowest path is in {}. Another --seed may meet the clock.", log.display());
+        *message +=
+            &format!("\nThe slowest path is in {}. Another --seed, or a lower --clock, may meet it.", log.display());
     }
     error
 }

@@ -35,7 +35,7 @@ impl Pretend {
 
     fn build(&self, options: &Options) -> Result<Report, Error> {
         let verilog = "module hal6$gpu$a$q(d);\nmodule hal6$gpu$a(d);\nmodule hal6$gpu$b$1$q(d);\n".into();
-        let design = || Design { verilog, constraints: String::new(), clock_mhz: 100.0 };
+        let design = || Design { verilog, constraints: String::new(), rates: crate::Rates::of(crate::Board::Ulx3s) };
         build(&self.toolbox(), &ECP5, design, self.0.path(), options, |_| {})
     }
 
@@ -64,7 +64,8 @@ fn a_run_writes_the_bitstream_and_the_report() {
         })
     };
     let expected = serde_json::json!({
-        "clock_mhz": 100.0, "fmax_mhz": 104.56, "logic_cells": 12, "flip_flops": 1, "block_rams": 1, "multipliers": 1,
+        "clock_mhz": 100.0, "baud": 3_000_000,
+        "fmax_mhz": 104.56, "logic_cells": 12, "flip_flops": 1, "block_rams": 1, "multipliers": 1,
         "units": { "gpu": usage(0, 1, 1, 0), "gpu.a": usage(3, 0, 0, 0), "gpu.b": usage(0, 0, 0, 1), "top": usage(6, 0, 0, 0) },
     });
     assert_eq!(serde_json::from_str::<serde_json::Value>(&pretend.read("report.json").unwrap()).unwrap(), expected);
@@ -110,7 +111,7 @@ fn a_missed_clock_comes_with_advice() {
     let pretend = Pretend::new(&NATIVE);
     pretend.write("nextpnr-ecp5.fails", "ERROR: Max frequency for clock 'core': 92.23 MHz (FAIL at 100.00 MHz)");
     let message = pretend.build(&Options::default()).unwrap_err().to_string();
-    assert!(message.ends_with("work/nextpnr.log. Another --seed may meet the clock."), "{message}");
+    assert!(message.ends_with("work/nextpnr.log. Another --seed, or a lower --clock, may meet it."), "{message}");
 }
 
 #[test]
@@ -205,7 +206,7 @@ fn boards_are_found_by_name() {
 }
 
 fn real_yosys(verilog: String) -> Result<Report, Error> {
-    let design = || Design { verilog, constraints: String::new(), clock_mhz: 100.0 };
+    let design = || Design { verilog, constraints: String::new(), rates: crate::Rates::of(crate::Board::Ulx3s) };
     let options = Options { skip_routing: true, ..Options::default() };
     build(&Toolbox::installed(), &ECP5, design, TempDir::new().unwrap().path(), &options, |_| {})
 }

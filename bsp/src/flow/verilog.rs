@@ -8,23 +8,23 @@ use rust_hdl::prelude::{Block, check_all};
 
 use super::{Family, write_whole};
 use crate::error::about;
-use crate::{Board, Error, cu, ulx3s};
+use crate::{Board, Error, Rates, cu, ulx3s};
 
 /// What the tools are given.
 pub struct Design {
     /// Its top module is `hal6`.
     pub verilog: String,
     pub constraints: String,
-    pub clock_mhz: f64,
+    pub rates: Rates,
 }
 
 impl Design {
-    pub fn of(board: Board) -> Self {
+    pub fn of(board: Board, rates: Rates) -> Self {
         let (verilog, constraints) = match board {
-            Board::Ulx3s => (generate("hal6", ulx3s::Top::default), ulx3s::constraints()),
-            Board::Cu | Board::CuV2 => (generate("hal6", cu::Top::default), cu::constraints(board)),
+            Board::Ulx3s => (generate("hal6", || ulx3s::Top::new(rates)), ulx3s::constraints()),
+            Board::Cu | Board::CuV2 => (generate("hal6", || cu::Top::new(rates)), cu::constraints(board)),
         };
-        Self { verilog, constraints, clock_mhz: f64::from(board.clock_hz()) / 1e6 }
+        Self { verilog, constraints, rates }
     }
 
     /// Makes the folder if need be, and gives the files written.
@@ -52,10 +52,11 @@ pub fn generate<B: Block>(name: &str, make: impl FnOnce() -> B + Send) -> String
 /// Writes the board's design as `hal6.v` and `hal6.lpf` or `hal6.pcf`, and its core alone as `hal6_core.v`. Each
 /// top module is named after its file. Gives the files' paths.
 pub fn write_verilog(board: Board, folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let mut files = Design::of(board).write(folder, Family::of(board))?;
+    let rates = Rates::of(board);
+    let mut files = Design::of(board, rates).write(folder, Family::of(board))?;
     let core = match board {
-        Board::Ulx3s => generate("hal6_core", ulx3s::core),
-        Board::Cu | Board::CuV2 => generate("hal6_core", cu::core),
+        Board::Ulx3s => generate("hal6_core", || ulx3s::core(rates)),
+        Board::Cu | Board::CuV2 => generate("hal6_core", || cu::core(rates)),
     };
     let path = folder.join("hal6_core.v");
     write_whole(&path, &core)?;

@@ -1,11 +1,11 @@
 //! The SDRAM controller. It moves a word every 2 clocks. A word is read 11 or 12 clocks after its
-//! burst is taken if its row is open, and 4 later if another row must be closed first.
+//! burst is taken if its row is open, and 6 later if another row must be closed first.
 //!
 //! Clocks are in turn a *column slot*, for `Read` and `Write`, and a *row slot*, for every other
 //! command. So the next row opens while data moves, and at 100 MHz or less the slots alone keep
 //! most of the chip's timing rules:
 //!
-//! | Clock | 0 | 2 | 5 | 8 | 10 |
+//! | Clock | 0 | 4 | 7 | 10 | 14 |
 //! |---|---|---|---|---|---|
 //! | A bank's quickest cycle | `Precharge` | `Activate` | `Read` or `Write` | `Precharge` | `Activate` |
 
@@ -33,6 +33,8 @@ pub struct Controller {
     pub half_word: Signal<In, U<16>>,
     /// The chip has been initialised. Until then, bursts wait.
     pub ready: Signal<Out, bool>,
+    /// A pulse, while it is ready and no burst is under way: initialise the chip again.
+    pub restart: Signal<In, bool>,
     splitter: Splitter,
     opener: Opener,
     mover: Mover,
@@ -46,7 +48,11 @@ impl Controller {
     /// A controller for a clock of at most 100 MHz, which first waits for the chip to power up.
     pub fn new(clock_mhz: u32, power_up_microseconds: u32) -> Self {
         assert!(clock_mhz <= 100, "the SDRAM's slots are too short above 100 MHz");
+        // A design that never restarts the chip may leave this open.
+        let mut restart = Signal::default();
+        restart.connect();
         Self {
+            restart,
             clock: Signal::default(),
             memory: MemoryServer::default(),
             urgent: ReadServer::default(),
@@ -87,6 +93,8 @@ impl Logic for Controller {
         self.opener.moving_bank.next = self.mover.bank.val();
         self.opener.refresh_due.next = self.timer.due.val();
         self.timer.paid.next = self.launched.q.val().command == Command::Refresh;
+        self.timer.restart.next = self.restart.val();
+        self.opener.restart.next = self.restart.val();
         self.ready.next = self.opener.ready.val();
 
         // Data.

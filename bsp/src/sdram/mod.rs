@@ -1,8 +1,9 @@
-//! 32 MB of 16-bit SDR SDRAM: its controller, and a model of the chip that checks the controller.
+//! 32 MB of 16-bit SDR SDRAM: its controller and calibrator, and a model of the chip that checks the controller.
 //!
 //! The chip is four banks of 8,192 rows of 512 half words. Each bank has one row open at most.
 //! `Activate` opens a row, `Read` and `Write` move data in it, and `Precharge` closes it.
 
+mod calibrator;
 mod chip;
 mod controller;
 mod fault;
@@ -11,10 +12,15 @@ mod opener;
 mod refresh;
 mod rules;
 mod splitter;
+mod traces;
 
+pub(crate) use calibrator::Calibrator;
 pub use chip::Chip;
 pub use controller::Controller;
 pub use fault::describe_fault;
+pub(crate) use traces::Traces;
+#[doc(hidden)]
+pub use traces::Wiring;
 
 use hal6_rtl::prelude::*;
 
@@ -26,6 +32,15 @@ const FIRST_REFRESHES: u32 = 8;
 
 /// The mode register: a CAS latency of 2, and sequential bursts of 2 half words.
 const MODE: u32 = 2 << 4 | 1;
+
+/// The address that makes a `Precharge` one of every bank.
+const ALL_BANKS: u32 = 1 << 10;
+
+/// The address of the word that the controller keeps in a bank, a row and an even column.
+#[doc(hidden)]
+pub const fn word_address(bank: u32, row: u32, column: u32) -> u32 {
+    row << 10 | (bank ^ row & 3) << 8 | column >> 1
+}
 
 codes! {
     /// A command. Bits 2, 1 and 0 of its code pull RAS, CAS and WE low.

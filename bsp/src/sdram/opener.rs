@@ -1,5 +1,5 @@
 //! Opens each run's row while the run before it moves, and between runs starts and refreshes the
-//! chip. A run passes in 4 clocks if its row is open, and in 8 if another must be closed first.
+//! chip. A run passes in 4 clocks if its row is open, and in 10 if another must be closed first.
 
 use hal6_rtl::prelude::*;
 
@@ -32,6 +32,7 @@ pub struct Opener {
     pub moving: Signal<In, bool>,
     pub moving_bank: Signal<In, U<2>>,
     pub refresh_due: Signal<In, bool>,
+    pub restart: Signal<In, bool>,
     /// The command for a row slot.
     pub command: Signal<Out, Command>,
     pub bank: Signal<Out, U<2>>,
@@ -43,6 +44,8 @@ pub struct Opener {
     /// A bit for each bank that has a row open, and those rows.
     open_banks: DFF<U<4>>,
     rows: SmallRam<U<13>, 2>,
+    /// The last row slot was a `Precharge`. The slowest chip needs 21 ns after that, so this slot stays empty.
+    precharging: DFF<bool>,
     refreshed: DFF<bool>,
     initialised: DFF<bool>,
     rested: DFF<U<3>>,
@@ -60,6 +63,7 @@ impl Default for Opener {
             moving: Signal::default(),
             moving_bank: Signal::default(),
             refresh_due: Signal::default(),
+            restart: Signal::default(),
             command: Signal::default(),
             bank: Signal::default(),
             address: Signal::default(),
@@ -68,6 +72,7 @@ impl Default for Opener {
             run: DFF::default(),
             open_banks: DFF::default(),
             rows: SmallRam::default(),
+            precharging: DFF::default(),
             refreshed: DFF::default(),
             initialised: DFF::default(),
             rested: DFF::default(),
@@ -80,7 +85,7 @@ impl Default for Opener {
 impl Logic for Opener {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, step, run, open_banks, refreshed, initialised, rested);
+        dff_setup!(self, clock, step, run, open_banks, precharging, refreshed, initialised, rested);
         clock!(self, clock, rows);
         self.ready.next = self.initialised.q.val();
         self.o.data.next = self.run.q.val();
@@ -129,7 +134,7 @@ impl Logic for Opener {
             OpenerStep::Open => {
                 self.address.next = self.run.q.val().row;
                 self.open_banks.d.next = (self.open_banks.q.val() | self.bank_bit.val()).into();
-                if self.row_slot.val() {
+                if self.row_slot.val() && !self.precharging.q.val() {
                     self.command.next = Command::Activate;
                     self.step.d.next = OpenerStep::Offer;
                 }
@@ -150,7 +155,7 @@ impl Logic for Opener {
             OpenerStep::Refresh => {
                 self.refreshed.d.next = true;
                 self.rested.d.next = 0.into();
-                if self.row_slot.val() {
+                if self.row_slot.val() && !self.precharging.q.val() {
                     self.command.next = Command::Refresh;
                     self.step.d.next = OpenerStep::Rest;
                 }
@@ -172,6 +177,12 @@ impl Logic for Opener {
                 }
             }
             _ => self.step.d.next = OpenerStep::Idle,
+        }
+        if self.row_slot.val() {
+            self.precharging.d.next = self.command.val() == Command::Precharge;
+        }
+        if self.restart.val() {
+            self.initialised.d.next = false;
         }
     }
 }

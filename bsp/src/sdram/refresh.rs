@@ -15,6 +15,8 @@ pub struct RefreshTimer {
     pub due: Signal<Out, bool>,
     /// One is made.
     pub paid: Signal<In, bool>,
+    /// The chip is initialised again.
+    pub restart: Signal<In, bool>,
     clocks: DFF<U<15>>,
     powered: DFF<bool>,
     expired: DFF<bool>,
@@ -33,6 +35,7 @@ impl RefreshTimer {
             clock: Signal::default(),
             due: Signal::default(),
             paid: Signal::default(),
+            restart: Signal::default(),
             clocks: DFF::default(),
             powered: DFF::default(),
             expired: DFF::default(),
@@ -66,6 +69,9 @@ impl Logic for RefreshTimer {
             if self.expired.q.val() {
                 self.owed.d.next = self.first_refreshes.val();
             }
+        }
+        if self.restart.val() {
+            self.owed.d.next = self.first_refreshes.val();
         }
     }
 }

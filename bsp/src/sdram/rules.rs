@@ -1,5 +1,5 @@
-//! The datasheet's rules. Each time is the longer of those of the ULX3S's two chips, the
-//! MT48LC16M16A2-75 and the IS42S16160G-7.
+//! The datasheet's rules. Each time is the longest of those of the chips that ULX3S boards carry: the MT48LC16M16A2,
+//! the IS42S16160G-7, the AS4C32M16SB-7 and the M12L2561616A-6.
 
 use hal6_rtl::prelude::*;
 
@@ -84,11 +84,11 @@ impl Rules {
             banks: Signal::default(),
             these: Signal::default(),
             accessing: Signal::default(),
-            t_rcd: within(20),
+            t_rcd: within(21),
             t_ras: within(44),
             t_rc: within(66),
             t_rrd: within(15),
-            t_rp: within(20),
+            t_rp: within(21),
             t_wr: within(15),
             t_rfc: within(70),
             power_up: Constant::new((clock_mhz * power_up_microseconds).into()),

@@ -133,7 +133,7 @@ fn every_address_bit_tells_words_apart() {
 #[test]
 fn the_full_power_up_wait_and_an_idle_chip_break_no_rule() {
     let mut rig = Rig::new(100, POWER_UP_MICROSECONDS);
-    assert!((20_000..20_100).contains(&rig.chip.clocks()));
+    assert!((20_000..20_120).contains(&rig.chip.clocks()));
     (0..8000).for_each(|_| rig.tick());
 }
 
@@ -171,7 +171,7 @@ fn a_read_takes_the_stated_latency() {
     };
     latency(0);
     assert!((11..=12).contains(&latency(1)));
-    assert!((15..=16).contains(&latency(1 << 20)));
+    assert!((17..=18).contains(&latency(1 << 20)));
 }
 
 /// A command with its bank and address, given this many clocks after the one before it.
@@ -213,15 +213,15 @@ fn each_time_may_be_met_exactly_but_not_cut_by_a_clock() {
     let open = (2, Activate, 1, 7);
     let cases: [(Fault, &[Step]); 11] = [
         (Fault::ModeToCommand, &[open]),
-        (Fault::ActivateToAccess, &[open, (2, Read, 1, 0)]),
+        (Fault::ActivateToAccess, &[open, (3, Read, 1, 0)]),
         (Fault::ActivateToPrecharge, &[open, (5, Precharge, 1, 0)]),
         (Fault::ActivateToPrecharge, &[open, (5, Precharge, 0, 1024)]),
         (Fault::ActivateToOtherBank, &[open, (2, Activate, 2, 0)]),
-        (Fault::PrechargeToCommand, &[open, (9, Precharge, 1, 0), (2, Activate, 1, 0)]),
-        (Fault::PrechargeToCommand, &[open, (9, Precharge, 1, 0), (2, Refresh, 0, 0)]),
+        (Fault::PrechargeToCommand, &[open, (9, Precharge, 1, 0), (3, Activate, 1, 0)]),
+        (Fault::PrechargeToCommand, &[open, (9, Precharge, 1, 0), (3, Refresh, 0, 0)]),
         (Fault::WriteToPrecharge, &[open, (9, Write, 1, 0), (3, Precharge, 1, 0)]),
         (Fault::RefreshToCommand, &[(2, Refresh, 0, 0), (7, Activate, 0, 0)]),
-        (Fault::Contention, &[open, (2, Read, 1, 0), (5, Write, 1, 0)]),
+        (Fault::Contention, &[open, (3, Read, 1, 0), (5, Write, 1, 0)]),
         (Fault::Unmodelled, &[open, (9, Read, 1, 0), (2, Precharge, 1, 0)]),
     ];
     for (fault, steps) in cases {
@@ -249,7 +249,7 @@ fn commands_out_of_place_are_faults_and_the_first_is_kept() {
     for (fault, steps) in cases {
         assert_eq!(after_initialisation(steps), fault, "{steps:?}");
     }
-    assert_eq!(verdict(&[&initialisation()[..], &[open, (2, Write, 1, 0)]].concat(), false), Fault::Undriven);
+    assert_eq!(verdict(&[&initialisation()[..], &[open, (3, Write, 1, 0)]].concat(), false), Fault::Undriven);
 }
 
 #[test]

@@ -1,33 +1,9 @@
-//! What a simulation needs in order to have an FT232H on the header: whether one is plugged in, and its clock.
+//! The clock of a simulated FT232H, which runs only if one is plugged in.
 
 use hal6_rtl::prelude::*;
 
 use super::CLOCK_MHZ;
 use crate::ft232h;
-
-/// The plusarg that plugs the FT232H in under a Verilog simulator, so that one build serves both links.
-pub const FT232H_PLUSARG: &str = "ft232h";
-
-/// A choice that is made when a simulation starts.
-#[derive(LogicBlock, Default)]
-struct Strap {
-    plugged: Signal<Out, bool>,
-    _plugged: bool,
-}
-
-impl Logic for Strap {
-    fn update(&mut self) {
-        self.plugged.next = self._plugged;
-    }
-
-    fn connect(&mut self) {
-        self.plugged.connect();
-    }
-
-    fn hdl(&self) -> Verilog {
-        Verilog::Custom(format!("initial plugged = $test$plusargs(\"{FT232H_PLUSARG}\") != 0;\n"))
-    }
-}
 
 /// A clock that rises as another falls, in those clocks in which it is enabled.
 #[derive(LogicBlock, Default)]
@@ -55,9 +31,8 @@ impl Logic for ClockGate {
 #[derive(LogicBlock)]
 pub struct Breakout {
     pub clock: Signal<In, Clock>,
-    pub plugged: Signal<Out, bool>,
+    pub plugged: Signal<In, bool>,
     pub chip_clock: Signal<Out, Clock>,
-    strap: Strap,
     gate: ClockGate,
     /// Gains the chip's rate each clock; an edge is due each time that it passes the core's.
     phase: DFF<U<8>>,
@@ -66,13 +41,12 @@ pub struct Breakout {
     rate_gap: Constant<U<8>>,
 }
 
-impl Breakout {
-    pub fn new(plugged: bool) -> Self {
+impl Default for Breakout {
+    fn default() -> Self {
         Self {
             clock: Signal::default(),
             plugged: Signal::default(),
             chip_clock: Signal::default(),
-            strap: Strap { _plugged: plugged, ..Strap::default() },
             gate: ClockGate::default(),
             phase: DFF::default(),
             due: DFF::default(),
@@ -87,8 +61,7 @@ impl Logic for Breakout {
     fn update(&mut self) {
         dff_setup!(self, clock, phase, due);
         clock!(self, clock, gate);
-        self.plugged.next = self.strap.plugged.val();
-        self.due.d.next = self.strap.plugged.val() && self.phase.q.val() >= self.rate_gap.val();
+        self.due.d.next = self.plugged.val() && self.phase.q.val() >= self.rate_gap.val();
         self.phase.d.next = (self.phase.q.val() + self.chip_rate.val()).into();
         if self.phase.q.val() >= self.rate_gap.val() {
             self.phase.d.next = (self.phase.q.val() - self.rate_gap.val()).into();

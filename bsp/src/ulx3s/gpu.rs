@@ -1,10 +1,12 @@
 //! All that the real board and the simulated one have in common.
 
+use hal6_protocol::diagnostics::MemoryReport;
 use hal6_rtl::memory::MemoryClient;
 use hal6_rtl::prelude::*;
 
 use super::links::Links;
-use super::{CLOCK_MHZ, Core, MemorySystem};
+use super::{Core, MemorySystem};
+use crate::Rates;
 use crate::ft232h::{Driven, Sensed};
 use crate::sdram::Pins;
 use crate::video::{Mode, Pixel};
@@ -28,13 +30,19 @@ pub struct Gpu {
     pub advance: Signal<In, bool>,
     pub flipped: Signal<Out, bool>,
     pub underrun: Signal<Out, bool>,
+    pub calibrate: Signal<In, bool>,
+    pub phase_step: Signal<Out, bool>,
+    pub initialised: Signal<Out, bool>,
+    pub memory_passed: Signal<Out, bool>,
+    /// It has far to go, from the SDRAM's pins to the link.
+    report: Delay<MemoryReport, 1>,
     links: Links,
     core: Core,
     memory: MemorySystem,
 }
 
 impl Gpu {
-    pub fn new(power_up_microseconds: u32) -> Self {
+    pub fn new(rates: Rates, power_up_microseconds: u32) -> Self {
         Self {
             clock: Signal::default(),
             rx: Rx::default(),
@@ -52,9 +60,14 @@ impl Gpu {
             advance: Signal::default(),
             flipped: Signal::default(),
             underrun: Signal::default(),
+            calibrate: Signal::default(),
+            phase_step: Signal::default(),
+            initialised: Signal::default(),
+            memory_passed: Signal::default(),
+            report: Delay::default(),
             links: Links::default(),
-            core: super::core(),
-            memory: MemorySystem::new(CLOCK_MHZ, power_up_microseconds, Mode::VGA),
+            core: super::core(rates),
+            memory: MemorySystem::new(rates.clock_hz / 1_000_000, power_up_microseconds, Mode::VGA),
         }
     }
 }
@@ -62,7 +75,7 @@ impl Gpu {
 impl Logic for Gpu {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, links, core, memory);
+        clock!(self, clock, report, links, core, memory);
         Rx::<U<8>>::link(&mut self.rx, &mut self.links.uart_rx);
         Tx::<U<8>>::link(&mut self.tx, &mut self.links.uart_tx);
         self.links.chip_clock.next = self.chip_clock.val();
@@ -80,6 +93,13 @@ impl Logic for Gpu {
         self.memory.flip.next = self.core.flip.val();
         self.core.flipped.next = self.memory.flipped.val();
         self.core.underrun.next = self.memory.underrun.val();
+
+        self.memory.calibrate.next = self.calibrate.val();
+        self.phase_step.next = self.memory.phase_step.val();
+        self.initialised.next = self.memory.initialised.val();
+        self.report.i.next = self.memory.report.val();
+        self.core.memory_report.next = self.report.o.val();
+        self.memory_passed.next = self.report.o.val().passed;
 
         self.pins.next = self.memory.pins.val();
         self.memory.half_word.next = self.half_word.val();

@@ -14,20 +14,25 @@ mod pads;
 mod pins;
 mod pll;
 mod simulated;
+// The methods that rust-hdl derives for a record have no documentation.
+#[allow(missing_docs)]
+mod straps;
 mod top;
 
-#[doc(hidden)]
-pub use breakout::FT232H_PLUSARG;
 pub use memory_system::MemorySystem;
 pub use simulated::Simulated;
 pub use top::Top;
+#[doc(hidden)]
+pub use {pins::ball, pll::phase_steps, straps::Straps};
 
 pub(crate) use pins::constraints;
 
 use hal6_protocol::packet::BoardInfo;
 use hal6_rtl::Core;
 
-/// The clock of the core and the SDRAM: a multiple of 5 from 50 to 100.
+use crate::Rates;
+
+/// The usual clock of the core and the SDRAM: a multiple of 5 from 50 to 100.
 pub const CLOCK_MHZ: u32 = 100;
 const _: () = assert!(CLOCK_MHZ.is_multiple_of(5) && matches!(CLOCK_MHZ, 50..=100));
 
@@ -35,6 +40,6 @@ const _: () = assert!(CLOCK_MHZ.is_multiple_of(5) && matches!(CLOCK_MHZ, 50..=10
 pub const BAUD: u32 = 3_000_000;
 
 /// The core, as this board has it.
-pub(crate) fn core() -> Core {
-    Core::new(BoardInfo::wide(CLOCK_MHZ * 1_000_000, BAUD))
+pub(crate) fn core(rates: Rates) -> Core {
+    Core::new(BoardInfo::wide(rates.clock_hz, rates.baud))
 }

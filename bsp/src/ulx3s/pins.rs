@@ -1,5 +1,5 @@
 //! Which ball of the FPGA each port of [`Top`](super::Top) is on. They are the same on boards v2.x,
-//! v3.0.x and v3.1.6.
+//! v3.0.x and v3.1.6, but for the ESP32's.
 
 use super::pll::OSCILLATOR_MHZ;
 
@@ -13,7 +13,7 @@ const FIFO: &str = "IO_TYPE=LVCMOS33 PULLMODE=UP DRIVE=8 SLEWRATE=FAST";
 const PAIR: &str = "IO_TYPE=LVCMOS33D DRIVE=4";
 
 /// Each port, its balls from bit 0 up, and their electrical settings.
-const PORTS: [(&str, &str, &str); 17] = [
+const PORTS: [(&str, &str, &str); 19] = [
     ("oscillator", "G2", PLAIN),
     ("uart_rx", "M1", PULLED_UP),
     ("uart_tx", "L4", PULLED_UP),
@@ -31,13 +31,20 @@ const PORTS: [(&str, &str, &str); 17] = [
     ("ft232h_flags_n", "A10 A9", PULLED_UP),
     ("ft232h_strobes_n", "B9 A7 C8 C6", FIFO),
     ("ft232h_data", "C11 A11 B10 C10 A8 B8 C7 B6", FIFO),
+    ("esp32_gpio0", "L2", PULLED_UP),
+    ("esp32_enable", "F1", PULLED_UP),
 ];
+
+/// The ball that a bit of one of [`Top`](super::Top)'s ports is on.
+pub fn ball(port: &str, bit: usize) -> Option<&'static str> {
+    PORTS.iter().find(|(name, ..)| *name == port)?.1.split(' ').nth(bit)
+}
 
 /// The text of `constraints/ulx3s.lpf`.
 pub fn constraints() -> String {
     let mut text = format!(
         "# hal6 on the ULX3S 85F. Written from bsp/src/ulx3s/pins.rs by `hal6 verilog`.\n\n\
-         SYSCONFIG CONFIG_IOVOLTAGE=3.3;\n\
+         SYSCONFIG CONFIG_IOVOLTAGE=3.3 MCCLK_FREQ=62;\n\
          FREQUENCY PORT \"oscillator\" {OSCILLATOR_MHZ} MHZ;\n\
          FREQUENCY PORT \"ft232h_clock\" {} MHZ;\n",
         crate::ft232h::CLOCK_MHZ

@@ -5,9 +5,11 @@ use hal6_rtl::prelude::*;
 use super::CLOCK_MHZ;
 use super::breakout::Breakout;
 use super::gpu::Gpu;
-use crate::ft232h;
-use crate::sdram::Chip;
+use super::pll::phase_steps;
+use super::straps::{StrapPins, Straps};
+use crate::sdram::{Chip, Traces};
 use crate::video::PIXEL_MHZ;
+use crate::{Board, Rates, ft232h};
 
 /// The GPU, models of the SDRAM and the FT232H, and a monitor's demand for pixels.
 #[derive(LogicBlock)]
@@ -23,7 +25,10 @@ pub struct Simulated {
     /// 0, or the first SDRAM rule that was broken, for [`describe_fault`](crate::sdram::describe_fault); or
     /// 128 more than the first of the FT232H's, for [its own](crate::ft232h::describe_fault).
     pub fault: Signal<Out, U<8>>,
+    strap_pins: StrapPins,
+    plugged: Signal<Local, bool>,
     gpu: Gpu,
+    traces: Traces,
     chip: Chip,
     breakout: Breakout,
     ft232h: ft232h::Chip,
@@ -42,21 +47,24 @@ impl Simulated {
     /// A board whose SDRAM takes from 1 to 300 microseconds to power up. The real chip takes
     /// [`POWER_UP_MICROSECONDS`](crate::sdram::POWER_UP_MICROSECONDS); less saves a slow simulator's time.
     pub fn new(power_up_microseconds: u32) -> Self {
-        Self::with_ft232h(power_up_microseconds, false)
+        Self::strapped(power_up_microseconds, Straps::usual())
     }
 
-    /// The same, with the host's bytes going through an FT232H if one is `plugged` in. In the Verilog, which is the
-    /// same either way, the plusarg `+ft232h` says so.
-    pub fn with_ft232h(power_up_microseconds: u32, plugged: bool) -> Self {
+    /// The same, but not the usual board. Its Verilog is the same whatever the straps: a plusarg sets them there.
+    #[doc(hidden)]
+    pub fn strapped(power_up_microseconds: u32, straps: Straps) -> Self {
         Self {
             clock: Signal::default(),
             rx: Rx::default(),
             tx: Tx::default(),
             busy: Signal::default(),
             fault: Signal::default(),
-            gpu: Gpu::new(power_up_microseconds),
+            strap_pins: StrapPins::new(straps),
+            plugged: Signal::default(),
+            gpu: Gpu::new(Rates::of(Board::Ulx3s), power_up_microseconds),
+            traces: Traces::new(phase_steps(CLOCK_MHZ)),
             chip: Chip::new(CLOCK_MHZ, power_up_microseconds),
-            breakout: Breakout::new(plugged),
+            breakout: Breakout::default(),
             ft232h: ft232h::Chip::default(),
             in_transit: DFF::default(),
             phase: DFF::default(),
@@ -72,7 +80,9 @@ impl Logic for Simulated {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, in_transit, phase, pixel_due, showing);
-        clock!(self, clock, gpu, chip, breakout);
+        clock!(self, clock, gpu, traces, chip, breakout);
+        self.plugged.next = self.strap_pins.straps.val().ft232h;
+        self.breakout.plugged.next = self.plugged.val();
         self.gpu.chip_clock.next = self.breakout.chip_clock.val();
         self.ft232h.clock.next = self.breakout.chip_clock.val();
         self.ft232h.usb_clock.next = self.clock.val();
@@ -80,27 +90,32 @@ impl Logic for Simulated {
         self.gpu.sensed.next = self.ft232h.sensed.val();
 
         self.gpu.rx.data.next = self.rx.data.val();
-        self.gpu.rx.valid.next = self.rx.valid.val() && self.gpu.ready.val() && !self.breakout.plugged.val();
+        self.gpu.rx.valid.next = self.rx.valid.val() && self.gpu.ready.val() && !self.plugged.val();
         self.gpu.tx.ready.next = self.tx.ready.val();
         self.ft232h.from_host.data.next = self.rx.data.val();
-        self.ft232h.from_host.valid.next = self.rx.valid.val() && self.gpu.ready.val() && self.breakout.plugged.val();
+        self.ft232h.from_host.valid.next = self.rx.valid.val() && self.gpu.ready.val() && self.plugged.val();
         self.ft232h.to_host.ready.next = self.tx.ready.val();
         self.rx.ready.next = self.gpu.rx.ready.val() && self.gpu.ready.val();
         self.tx.data.next = self.gpu.tx.data.val();
         self.tx.valid.next = self.gpu.tx.valid.val();
-        if self.breakout.plugged.val() {
+        if self.plugged.val() {
             self.rx.ready.next = self.ft232h.from_host.ready.val() && self.gpu.ready.val();
             self.tx.data.next = self.ft232h.to_host.data.val();
             self.tx.valid.next = self.ft232h.to_host.valid.val();
         }
         self.in_transit.d.next = (self.in_transit.q.val() - bits::<1>(self.in_transit.q.val().any())).into();
-        if self.breakout.plugged.val() && (self.ft232h.busy.val() || self.gpu.received.val() || self.gpu.sent.val()) {
+        if self.plugged.val() && (self.ft232h.busy.val() || self.gpu.received.val() || self.gpu.sent.val()) {
             self.in_transit.d.next = 127.into();
         }
         self.busy.next = self.gpu.busy.val() || !self.gpu.ready.val() || self.in_transit.q.val().any();
 
-        self.chip.pins.next = self.gpu.pins.val();
-        self.gpu.half_word.next = self.chip.half_word.val();
+        self.gpu.calibrate.next = self.strap_pins.straps.val().calibrate;
+        self.traces.wiring.next = self.strap_pins.straps.val().wiring;
+        self.traces.phase_step.next = self.gpu.phase_step.val();
+        self.traces.from_fpga.next = self.gpu.pins.val();
+        self.chip.pins.next = self.traces.to_chip.val();
+        self.traces.from_chip.next = self.chip.half_word.val();
+        self.gpu.half_word.next = self.traces.to_fpga.val();
         self.fault.next = self.chip.fault.val();
         if self.ft232h.fault.val().any() {
             self.fault.next = (self.ft232h.fault.val() | 128).into();

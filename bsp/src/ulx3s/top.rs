@@ -6,10 +6,10 @@ use hal6_rtl::prelude::*;
 use super::gpu::Gpu;
 use super::pads::{DataPads, DoubleRatePads, FifoPads, OutputPads};
 use super::pll::Pll;
-use super::{BAUD, CLOCK_MHZ};
-use crate::leds::Leds;
+use crate::leds::{Heartbeat, Leds};
 use crate::sdram::POWER_UP_MICROSECONDS;
 use crate::video::{Dvi, PIXEL_MHZ};
+use crate::{Board, Rates};
 
 /// The GPU, and all that lies between it and the pins.
 #[derive(LogicBlock)]
@@ -48,6 +48,11 @@ pub struct Top {
     pub ft232h_strobes_n: Signal<Out, U<4>>,
     /// D0 to D7.
     pub ft232h_data: Signal<InOut, U<8>>,
+    /// The ESP32's GPIO0, before v3.1. If that is low for 2 s, its firmware loads its own bitstream over this one.
+    pub esp32_gpio0: Signal<Out, bool>,
+    /// The ESP32's enable before v3.1, and its GPIO0 from then on. It is only pulled up.
+    pub esp32_enable: Signal<In, bool>,
+    heartbeat: Heartbeat<25>,
     core_pll: Pll,
     serial_pll: Pll,
     gpu: Gpu,
@@ -69,6 +74,13 @@ pub struct Top {
 
 impl Default for Top {
     fn default() -> Self {
+        Self::new(Rates::of(Board::Ulx3s))
+    }
+}
+
+impl Top {
+    /// The design for these rates.
+    pub fn new(rates: Rates) -> Self {
         Self {
             oscillator: Signal::default(),
             uart_rx: Signal::default(),
@@ -87,10 +99,13 @@ impl Default for Top {
             ft232h_flags_n: Signal::default(),
             ft232h_strobes_n: Signal::default(),
             ft232h_data: Signal::default(),
-            core_pll: Pll::new(CLOCK_MHZ),
+            esp32_gpio0: Signal::default(),
+            esp32_enable: Signal::default(),
+            heartbeat: Heartbeat::default(),
+            core_pll: Pll::new(rates.clock_hz / 1_000_000),
             serial_pll: Pll::new(5 * PIXEL_MHZ),
-            gpu: Gpu::new(POWER_UP_MICROSECONDS),
-            uart: Uart::new(CLOCK_MHZ * 1_000_000, BAUD),
+            gpu: Gpu::new(rates, POWER_UP_MICROSECONDS),
+            uart: Uart::new(rates.clock_hz, rates.baud),
             leds: Leds::default(),
             dvi: Dvi::default(),
             video_pads: DoubleRatePads::default(),
@@ -113,6 +128,8 @@ impl Logic for Top {
     fn update(&mut self) {
         self.core_pll.oscillator.next = self.oscillator.val();
         self.serial_pll.oscillator.next = self.oscillator.val();
+        self.serial_pll.phase_step.next = false;
+        self.esp32_gpio0.next = true;
         self.clock.next = self.core_pll.clock.val();
         clock!(self, clock, gpu, uart, leds, command_pads, bank_pads, address_pads, mask_pads, data_pads);
 
@@ -140,8 +157,10 @@ impl Logic for Top {
             .into();
         self.ft232h_strobes_n.next = self.strobe_pads.pins.val();
 
-        // The SDRAM's clock is 3 ns early, which makes up for the way to the chip and back: a half
-        // word is then steady at the pads around the core's edge, at any clock rate.
+        // The SDRAM's clock is early, which makes up for the way to the chip and back. Calibration moves it until a
+        // half word is steady at the pads around the core's edge.
+        self.gpu.calibrate.next = true;
+        self.core_pll.phase_step.next = self.gpu.phase_step.val();
         self.clock_pad.clock.next = self.core_pll.early_clock.val();
         self.clock_pad.early.next = 1.into();
         self.clock_pad.late.next = 0.into();
@@ -158,7 +177,7 @@ impl Logic for Top {
         self.sdram_address.next = self.address_pads.pins.val();
         // The masks keep the chip off the data pins until it has been initialised.
         self.mask_pads.value.next = 3.into();
-        if self.gpu.ready.val() {
+        if self.gpu.initialised.val() {
             self.mask_pads.value.next = 0.into();
         }
         self.sdram_mask.next = self.mask_pads.pins.val();
@@ -177,11 +196,14 @@ impl Logic for Top {
         self.video_pads.late.next = self.dvi.late.val();
         self.video.next = self.video_pads.pins.val();
 
+        self.heartbeat.clock.next = self.oscillator.val();
         self.leds.events.next.ready = self.gpu.ready.val();
         self.leds.events.next.busy = self.gpu.busy.val();
         self.leds.events.next.received = self.gpu.received.val();
         self.leds.events.next.sent = self.gpu.sent.val();
-        self.leds.events.next.flipped = self.gpu.flipped.val();
+        self.leds.events.next.locked = self.core_pll.locked.val() && self.serial_pll.locked.val();
+        self.leds.events.next.memory_passed = self.gpu.memory_passed.val();
+        self.leds.events.next.heartbeat = self.heartbeat.lit.val();
         self.leds.events.next.underrun = self.gpu.underrun.val();
         self.led.next = self.leds.lit.val();
     }

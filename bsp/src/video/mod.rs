@@ -7,6 +7,7 @@ mod crossing;
 mod dvi;
 mod fetcher;
 mod scan_out;
+mod test_pattern;
 mod timing;
 mod tmds;
 mod unpacker;

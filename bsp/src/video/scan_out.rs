@@ -1,5 +1,5 @@
 //! Shows a colour buffer at the top left of a black screen, cropped if it is too large. It gives up
-//! to a pixel each clock, and reads no memory until the first flip.
+//! to a pixel each clock, and until the first flip it reads no memory and shows a test pattern.
 //!
 //! A flip that does not wait for the vertical sync takes effect with the next burst, so the picture tears. If the new
 //! picture has another shape, the screen is black until that sync.
@@ -10,6 +10,7 @@ use hal6_rtl::broadcast::RegisterWrite;
 use hal6_rtl::prelude::*;
 
 use super::fetcher::{Fetcher, Picture};
+use super::test_pattern::TestPattern;
 use super::timing::{Beam, Period};
 use super::{Mode, Pixel};
 
@@ -33,6 +34,9 @@ pub struct ScanOut {
     pub pixel: Signal<Out, Pixel>,
     /// Go on to the next.
     pub advance: Signal<In, bool>,
+    /// For the test pattern to show.
+    pub memory_passed: Signal<In, bool>,
+    pattern: TestPattern,
     across: Beam,
     down: Beam,
     fetcher: Fetcher,
@@ -56,7 +60,7 @@ pub struct ScanOut {
     was_sync: DFF<bool>,
     starting: DFF<bool>,
     just_flipped: DFF<bool>,
-    /// The pixel after `finished`, which has no colour yet, and whether it is in the picture.
+    /// The pixel after `finished`, which has no colour from memory yet, and whether it is in the picture.
     located: DFF<Pixel>,
     in_picture: DFF<bool>,
     /// The next pixel of the screen repeats that one.
@@ -71,7 +75,12 @@ pub struct ScanOut {
 impl ScanOut {
     /// Scan-out in this mode.
     pub fn new(mode: Mode) -> Self {
+        // A board that does not test its memory may leave this open.
+        let mut memory_passed = Signal::default();
+        memory_passed.connect();
         Self {
+            memory_passed,
+            pattern: TestPattern::new(mode),
             clock: Signal::default(),
             register: Signal::default(),
             flip: Signal::default(),
@@ -185,7 +194,11 @@ impl Logic for ScanOut {
         self.across.step.next = self.advance.val();
         self.down.step.next = self.across.wraps.val();
         self.missed.d.next = false;
+        self.pattern.x.next = self.across.position.val();
+        self.pattern.y.next = self.down.position.val();
+        self.pattern.memory_passed.next = self.memory_passed.val();
         if self.advance.val() {
+            self.located.d.next.color = self.pattern.color.val();
             self.located.d.next.visible =
                 (self.across.period.val() == Period::Visible) && (self.down.period.val() == Period::Visible);
             self.located.d.next.hsync = self.across.period.val() == Period::Sync;
@@ -201,6 +214,9 @@ impl Logic for ScanOut {
             }
 
             self.finished.d.next = self.located.q.val();
+            if self.enabled.q.val() || !self.located.q.val().visible {
+                self.finished.d.next.color = 0.into();
+            }
             if self.in_picture.q.val() && self.fetcher.colors.valid.val() {
                 self.finished.d.next.color = self.fetcher.colors.data.val();
             }

@@ -1,6 +1,7 @@
 use hal6_rtl::bench::{Bench, rng};
 use rand::Rng;
 
+use super::test_pattern::TestPattern;
 use super::timing::{Beam, Period};
 use super::{Axis, Dvi, Mode, Pixel, ScanOut};
 
@@ -31,10 +32,27 @@ fn sync_pulses_lie_between_their_porches() {
     scan_out.run(2);
     for place in 0..242 {
         let (x, y) = (place % 11, place / 11 % 11);
+        let visible = x < 5 && y < 5;
+        let color = if visible { 0xff_ffff } else { 0 };
         let (hsync, vsync) = ((6..8).contains(&x), (6..8).contains(&y));
-        assert_eq!(scan_out.pixel.val(), Pixel { color: 0.into(), visible: x < 5 && y < 5, hsync, vsync });
+        assert_eq!(scan_out.pixel.val(), Pixel { color: color.into(), visible, hsync, vsync });
         scan_out.tick();
     }
+}
+
+#[test]
+fn the_test_pattern_has_bars_ramps_a_border_and_the_verdict_on_memory() {
+    let mut pattern = TestPattern::new(Mode::VGA);
+    let mut color = |x: u32, y: u32, memory_passed| {
+        (pattern.x.next, pattern.y.next, pattern.memory_passed.next) = (x.into(), y.into(), memory_passed);
+        assert!(rust_hdl::prelude::simulate(&mut pattern, 10));
+        pattern.color.val().value()
+    };
+    let bars = [0xffffff, 0xffff00, 0xff00ff, 0xff0000, 0x00ffff, 0x00ff00, 0x0000ff, 0x000000];
+    assert_eq!(std::array::from_fn(|bar| color(64 * bar as u32 + 32, 100, true)), bars);
+    assert_eq!([260, 290, 330, 360].map(|y| color(0x155, y, true)), [0x550000, 0x005500, 0x000055, 0x555555]);
+    assert_eq!([(0, 400), (639, 400), (460, 0), (460, 479)].map(|(x, y)| color(x, y, true)), [0xffffff; 4]);
+    assert_eq!([true, false].map(|passed| color(320, 430, passed)), [0x00ff00, 0xff0000]);
 }
 
 /// The control symbols of DVI 1.0, in the order that their bits are sent.

@@ -45,7 +45,7 @@ impl Round {
         Ok(())
     }
 
-    /// The board is silent while it works, so a stall can be placed only by the oldest piece that is due.
+    /// The board is silent while it works, so the oldest piece that is due says where it stopped.
     fn explain(&self, error: Error, work: &impl Work, newest: usize) -> Error {
         let oldest = self.waiting.front().map_or(newest, |&(piece, _)| piece);
         Error::device(format!("waiting for {}: {error}", work.describe(oldest)))

@@ -12,6 +12,12 @@ use super::Link;
 use super::encode::header;
 use crate::Transport;
 
+/// The words of a block of 32-bit texels.
+const BLOCK_WORDS: usize = 16;
+
+/// The most blocks down that one `Copy` has.
+const MOST_ROWS: usize = 1 << 12;
+
 /// How many frames the host may send beyond the one that is being drawn. More would only add to a game's lag.
 const FRAMES_AHEAD: usize = 2;
 
@@ -74,6 +80,20 @@ impl<T: Transport> Link<T> {
 
     pub(crate) fn copy(&mut self, mode: CopyMode, source: u32, destination: u32, size: CopySize) -> Result<()> {
         self.push(&[Extended::Copy.header(mode.word()), source, destination, size.word()])
+    }
+
+    /// Copies words as they are, as if they were a texture one block wide. Both blocks must have room for a multiple
+    /// of 16, as all do.
+    pub fn copy_words(&mut self, source: u32, destination: u32, count: usize) -> Result<()> {
+        let (whole, blocks) = (15.into(), count.div_ceil(BLOCK_WORDS));
+        let mode = CopyMode { columns: whole, rows: whole, stride: BLOCK_WORDS.into(), ..CopyMode::default() };
+        for first in (0..blocks).step_by(MOST_ROWS) {
+            let last_row = ((blocks - first).min(MOST_ROWS) - 1).into();
+            let offset = (first * BLOCK_WORDS) as u32;
+            let size = CopySize { stride: 4.into(), last_column: 0.into(), last_row };
+            self.copy(mode, source + offset, destination + offset, size)?;
+        }
+        Ok(())
     }
 
     /// Waits until every command has run, with any work in the background, and the board has said what came of that.

@@ -1,6 +1,7 @@
 //! Commands to the board: queued, split to the protocol's sizes and gathered into packets.
 //! [`session`] gets those across, and [`watchdog`] notices a pipeline that has stopped.
 
+mod diagnostics;
 pub(crate) mod encode;
 mod frames;
 mod orders;

@@ -33,6 +33,7 @@ const UNANSWERED: &str = "the board does not answer as hal6 does: load the bitst
                           and close any other program that uses its port";
 const SILENT: &str = "the board has stopped answering: check its cable and its power, then run again";
 pub const NOISY: &str = "the link to the board loses too many bytes: try another cable or USB port";
+const STALLED: &str = "load the bitstream again, or switch the board off and on";
 const RESTARTED: &str = "the board has been reset, or another program is using it: run again";
 
 /// Takes a reply: the position after its read, and the words.
@@ -313,6 +314,9 @@ impl<T: Transport> Session<T> {
         let mut packets = Vec::new();
         for byte in bytes {
             if let Some(packet) = self.decoder.push(byte) {
+                if let Some(unit) = self.decoder.stalled() {
+                    return Err(Error::device(format!("the {unit:?} unit has stalled: {STALLED}")));
+                }
                 self.frames.observe(self.decoder.frames(), self.transport.now());
                 packets.push(packet);
             }

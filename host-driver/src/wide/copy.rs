@@ -12,12 +12,6 @@ use crate::Transport;
 use crate::convert::{TextureResource, Tiling};
 use crate::heap::Block;
 
-/// The words of a block of 32-bit texels.
-const BLOCK_WORDS: usize = 16;
-
-/// The most blocks down that one `Copy` has.
-const MOST_ROWS: usize = 1 << 12;
-
 /// The hardware's name for a format that the target can be copied to, and the bits of its alpha, red, green and blue.
 fn copy_format(format: Format) -> (CopyFormat, [u32; 4]) {
     match format {
@@ -61,20 +55,6 @@ fn strips(first: u32, count: u32, side: u32, padded: u32) -> Vec<Strip> {
 }
 
 impl<T: Transport> Board<T> {
-    /// Copies words as they are, as if they were a texture one block wide. Both blocks must have room for a multiple
-    /// of 16, as all do.
-    pub(super) fn copy_words(&mut self, source: u32, destination: u32, count: usize) -> Result<()> {
-        let (whole, blocks) = (15.into(), count.div_ceil(BLOCK_WORDS));
-        let mode = CopyMode { columns: whole, rows: whole, stride: BLOCK_WORDS.into(), ..CopyMode::default() };
-        for first in (0..blocks).step_by(MOST_ROWS) {
-            let last_row = ((blocks - first).min(MOST_ROWS) - 1).into();
-            let offset = (first * BLOCK_WORDS) as u32;
-            let size = CopySize { stride: 4.into(), last_column: 0.into(), last_row };
-            self.link.copy(mode, source + offset, destination + offset, size)?;
-        }
-        Ok(())
-    }
-
     /// A block with the texture's words, which no draw needs. If they are all about to be `replaced`, it may hold
     /// anything.
     fn writable(&mut self, resource: &mut TextureResource, replaced: bool) -> Result<Arc<Block>, Setback> {
@@ -89,7 +69,7 @@ impl<T: Transport> Board<T> {
                 Some(block) => block.address,
                 None => self.with_room(true, |board| board.place(&old.blob))?,
             };
-            self.copy_words(source, block.address, words)?;
+            self.link.copy_words(source, block.address, words)?;
         }
         Ok(block)
     }

@@ -28,7 +28,7 @@ impl<T: Transport> Board<T> {
         self.link.fence()?;
         self.heap.release_frees();
         for Patch { address, words, copy, runs } in std::mem::take(&mut self.patches) {
-            copy.map_or(Ok(()), |source| self.copy_words(source, address, words.len()))?;
+            copy.map_or(Ok(()), |source| self.link.copy_words(source, address, words.len()))?;
             for run in runs {
                 self.link.write_memory(address + run.start as u32, &words[run])?;
             }

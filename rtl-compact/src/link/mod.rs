@@ -15,6 +15,7 @@ use hal6_rtl::link::packet::{Deframer, PacketByte, ReceiveBuffer, Transmitter};
 use hal6_rtl::prelude::*;
 
 use crate::load::Load;
+use crate::watchdog::{Watchdog, Working};
 use interpreter::Interpreter;
 use reporter::Reporter;
 
@@ -27,6 +28,7 @@ pub struct Link {
     pub load: Signal<Out, Load>,
     /// The pipeline has work.
     pub working: Signal<In, bool>,
+    pub units: Signal<In, Working>,
     /// A pulse for each covered pixel.
     pub fragment: Signal<In, bool>,
     /// The tile's word at the last clock's `load.address`.
@@ -41,6 +43,7 @@ pub struct Link {
     interpreter: Interpreter,
     reporter: Reporter,
     transmitter: Transmitter,
+    watchdog: Watchdog,
     /// The `Tally`.
     cycles: DFF<Word>,
     fragments: DFF<U<16>>,
@@ -59,7 +62,7 @@ impl Logic for Link {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, cycles, fragments, counts);
-        clock!(self, clock, deframer, buffer, interpreter, reporter, transmitter);
+        clock!(self, clock, deframer, buffer, interpreter, reporter, transmitter, watchdog);
         Rx::<U<8>>::link(&mut self.rx, &mut self.deframer.i);
         self.buffer.i.next = self.deframer.o.val();
         Tx::<U<8>>::join(&mut self.buffer.o, &mut self.interpreter.i);
@@ -81,7 +84,12 @@ impl Logic for Link {
         self.reporter.waiting.next = self.buffer.o.valid.val();
         self.reporter.consumed.next = self.buffer.o.valid.val() && self.interpreter.i.ready.val();
         self.reporter.resting.next = self.interpreter.resting.val();
-        self.reporter.replying.next = self.interpreter.replying.val();
+        self.reporter.replying.next = self.interpreter.replying.val() && !self.watchdog.stalled.val();
+        self.reporter.stalled.next = self.watchdog.stalled.val();
+        self.reporter.unit.next = unsigned_cast(self.watchdog.unit.val());
+        self.watchdog.clocks.next = self.cycles.q.val().get_bits::<2>(19);
+        self.watchdog.progress.next = !self.working.val() || self.found.val() || self.fragment.val();
+        self.watchdog.working.next = self.units.val();
 
         match self.interpreter.store.val() {
             Store::Job => self.item.next = unsigned_cast(self.sent.val()),

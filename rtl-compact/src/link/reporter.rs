@@ -1,5 +1,5 @@
 //! Makes the packets for the host, a byte in two clocks: replies, and between orders what the board
-//! is and how far it has come.
+//! is and how far it has come. After a stall it only says what the board is, and which unit has stalled.
 
 use hal6_protocol::packet::{BoardInfo, Kind};
 use hal6_rtl::link::packet::{Identity, PacketByte};
@@ -19,6 +19,9 @@ pub struct Reporter {
     /// As the interpreter names them.
     pub resting: Signal<In, bool>,
     pub replying: Signal<In, bool>,
+    /// As the watchdog names them.
+    pub stalled: Signal<In, bool>,
+    pub unit: Signal<In, U<4>>,
     pub body: Rx<U<8>>,
     pub o: Tx<PacketByte>,
     /// A packet is due, or on its way.
@@ -38,6 +41,8 @@ pub struct Reporter {
     index: DFF<U<5>>,
     number: Signal<Local, U<16>>,
     code: Signal<Local, U<8>>,
+    /// The envelope's top byte.
+    stall_code: Signal<Local, U<4>>,
     /// An envelope and a status.
     head: Signal<Local, U<64>>,
     in_reply: Signal<Local, bool>,
@@ -66,9 +71,14 @@ impl Logic for Reporter {
             self.number.next = self.done.q.val();
         }
         self.code.next = unsigned_cast(self.kind.q.val());
+        self.stall_code.next = 0.into();
+        if self.stalled.val() {
+            self.stall_code.next = (self.unit.val() + 1).into();
+        }
         self.head.next = ((self.received_high.q.val() << 56)
             | (self.received.val().get_bits::<8>(0) << 48)
             | (self.done.q.val() << 32)
+            | (self.stall_code.val() << 24)
             | (self.code.val() << 16)
             | self.number.val())
         .into();
@@ -106,7 +116,11 @@ impl Logic for Reporter {
             self.index.d.next = 0.into();
             self.sending.d.next = self.replying.val() || (self.resting.val() && self.status_due.q.val());
             self.kind.d.next = Kind::Reply;
-            if self.resting.val() && self.identity_due.q.val() {
+            if self.stalled.val() {
+                self.sending.d.next = self.status_due.q.val();
+                self.kind.d.next = Kind::Identity;
+                self.status_due.d.next = false;
+            } else if self.resting.val() && self.identity_due.q.val() {
                 self.kind.d.next = Kind::Identity;
                 self.identity_due.d.next = false;
             } else if self.resting.val() && self.status_due.q.val() {

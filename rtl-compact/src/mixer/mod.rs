@@ -94,6 +94,8 @@ pub struct Mixer {
     pub target: Signal<In, Word>,
     pub luminance: Signal<In, U<8>>,
     pub mixed: Signal<Out, Mixed>,
+    /// It has a fragment, and is not waiting for a texel.
+    pub busy: Signal<Out, bool>,
     recipe: Recipe,
     term: Signal<Local, Term>,
     operands: [Operand; 2],
@@ -121,6 +123,7 @@ impl Logic for Mixer {
         self.recipe.offered.next = self.offered.val();
         self.recipe.texel_waits.next = self.texels.valid.val();
         self.texels.ready.next = self.recipe.texel_taken.val();
+        self.busy.next = self.offered.val() && !self.recipe.starved.val();
         self.term.next = self.recipe.term.val();
         self.operands[0].ingredient.next = self.term.val().value;
         self.operands[1].ingredient.next = self.term.val().factor;

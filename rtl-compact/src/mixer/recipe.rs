@@ -19,6 +19,8 @@ pub struct Recipe {
     pub term: Signal<Out, Term>,
     pub channel: Signal<Out, U<2>>,
     pub purpose: Signal<Out, Purpose>,
+    /// The next term is of a texel, which has not come.
+    pub starved: Signal<Out, bool>,
     terms: Ram<Term, 8>,
     store: Signal<Local, Store>,
     /// Where this term is, and the first of its sum.
@@ -59,8 +61,8 @@ impl Logic for Recipe {
         }
 
         self.wants_texel.next = self.value.val().name == self.texel.code.val();
-        self.goes.next =
-            self.offered.val() && !self.spent.q.val() && (self.texel_waits.val() || !self.wants_texel.val());
+        self.starved.next = self.wants_texel.val() && !self.texel_waits.val();
+        self.goes.next = self.offered.val() && !self.spent.q.val() && !self.starved.val();
         self.texel_taken.next = self.wants_texel.val() && self.count.q.val() == 3;
 
         self.purpose.next.valid = self.goes.val();

@@ -73,6 +73,8 @@ pub struct Sampler {
     /// While it is idle: a word of the cache, a clock after its address.
     pub address: Signal<In, U<10>>,
     pub word: Signal<Out, Word>,
+    /// It is making a texel.
+    pub busy: Signal<Out, bool>,
     cache: Cache,
     turn_table: Code<U<10>, TURN_TABLE>,
     step: DFF<Step>,
@@ -128,6 +130,7 @@ impl Logic for Sampler {
             self.queued.d.next = self.i.data.val();
             self.full.d.next = self.i.valid.val();
         }
+        self.busy.next = self.step.q.val() != Step::Idle && self.step.q.val() != Step::Offer;
         self.o.valid.next = self.step.q.val() == Step::Offer;
         self.o.data.next.color = self.filter.color.val();
         self.o.data.next.keyed = self.keyed.q.val();

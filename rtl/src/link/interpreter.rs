@@ -2,6 +2,7 @@
 //! during a `Call` from memory.
 
 use hal6_protocol::command::{Header, Opcode, Task};
+use hal6_protocol::diagnostics::MEMORY_REPORT;
 use hal6_protocol::extended::{Column, Extended, ExtendedHeader, Work};
 use hal6_protocol::packet::{Envelope, Kind};
 
@@ -73,6 +74,8 @@ pub struct Interpreter {
     pub clear: Signal<Out, bool>,
     pub cleared: Signal<In, bool>,
     pub reading: Signal<In, Reading>,
+    /// The two counters from [`MEMORY_REPORT`] up.
+    pub memory_report: Signal<In, U<64>>,
     step: DFF<Step>,
     /// The command. Its `first` and `count` follow the words as they move.
     header: DFF<Header>,
@@ -109,6 +112,8 @@ pub struct Interpreter {
     /// One of the command's `count` words moves.
     moving: Signal<Local, bool>,
 }
+
+const _: () = assert!(MEMORY_REPORT == 1 << 8);
 
 impl Logic for Interpreter {
     #[hdl_gen]
@@ -290,6 +295,12 @@ impl Logic for Interpreter {
                     self.reply.i.data.next.data = self.words_read.o.data.val();
                     self.reply.i.valid.next = self.words_read.o.valid.val();
                     self.words_read.o.ready.next = self.reply.i.ready.val();
+                } else if (self.header.q.val().first >> 8).any() {
+                    self.reply.i.data.next.data = self.memory_report.val().get_bits::<32>(0);
+                    if bits::<1>(self.header.q.val().first) == 1 {
+                        self.reply.i.data.next.data = self.memory_report.val().get_bits::<32>(32);
+                    }
+                    self.reply.i.valid.next = true;
                 } else {
                     // A counter is taken as the sweep passes it; past the last, any will do.
                     self.reply.i.data.next.data = self.reading.val().value;

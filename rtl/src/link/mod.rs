@@ -23,6 +23,7 @@ mod words;
 pub use uart::Uart;
 
 use hal6_protocol::command::Task;
+use hal6_protocol::diagnostics::MemoryReport;
 use hal6_protocol::extended::{FIFO_BACKLOG, Frames, Work};
 use hal6_protocol::packet::{BoardInfo, WIDE_BUFFER_LOG};
 
@@ -91,6 +92,8 @@ pub struct FrontEnd {
     pub memory_moved: Signal<In, bool>,
     /// A screen pixel is late.
     pub underrun: Signal<In, bool>,
+    /// For the host to read as two counters.
+    pub memory_report: Signal<In, MemoryReport>,
     /// There is a command to work on, or a byte to send. It lags a byte on `rx` by under 8 clocks.
     pub busy: Signal<Out, bool>,
     deframer: Deframer,
@@ -124,6 +127,7 @@ impl FrontEnd {
         [in_background, rendering].into_iter().chain(handshakes).for_each(Signal::connect);
         frames.connect();
         list_reads.data.connect();
+        front_end.memory_report.connect();
         front_end
     }
 }
@@ -180,6 +184,7 @@ impl Logic for FrontEnd {
         self.counters.clear.next = self.interpreter.clear.val();
         self.interpreter.cleared.next = self.counters.cleared.val();
         self.interpreter.reading.next = self.counters.reading.val();
+        self.interpreter.memory_report.next = unsigned_cast(self.memory_report.val());
         self.monitor.reading.next = self.counters.reading.val();
         self.monitor.done.next = self.interpreter.position.val();
         self.monitor.received.next = self.buffer.received.val();

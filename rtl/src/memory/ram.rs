@@ -5,7 +5,8 @@ use crate::prelude::*;
 /// A block RAM of 2^`A` words. A word arrives one clock after its address, late in that clock, so
 /// it should go straight to a register.
 ///
-/// Reading the word that is being written gives nothing useful on the chip, and zero in simulation.
+/// Reading the word that is being written gives nothing useful on the chip. So that no design comes to rely on it, it
+/// gives pseudo-random bits when the Verilog is simulated, and zero in rust-hdl's simulator.
 #[derive(LogicBlock)]
 pub struct Ram<T: Synth, const A: usize> {
     pub clock: Signal<In, Clock>,
@@ -119,16 +120,22 @@ impl<T: Synth, const A: usize> Logic for Ram<T, A> {
     }
 
     fn hdl(&self) -> Verilog {
-        Verilog::Custom(
-            declare("no_rw_check, ", self._style, &self._words)
-                + "always @(posedge clock) begin
+        let (declaration, copies) = (declare("no_rw_check, ", self._style, &self._words), T::BITS.div_ceil(32));
+        Verilog::Custom(format!(
+            "{declaration}`ifndef SYNTHESIS
+reg [31:0] garbage = 32'h9e3779b9;
+`endif
+always @(posedge clock) begin
     read_data <= words[read_address];
 `ifndef SYNTHESIS
-    if (write_enable && write_address == read_address) read_data <= 0;
+    if (write_enable && write_address == read_address) begin
+        read_data <= {{{copies}{{garbage}}}};
+        garbage <= {{garbage[30:0], ^(garbage & 32'h80200003)}};
+    end
 `endif
 end
-",
-        )
+"
+        ))
     }
 }
 

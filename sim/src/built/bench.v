@@ -47,10 +47,11 @@ module top (
     wire [15:0] data;
     hal6 board (
         .oscillator(clock), .uart_rx(sending[0]), .uart_tx(from_board), .led(led),
-        .sdram_command_n(command), .sdram_bank(bank), .sdram_address(address), .sdram_data(data)
+        .sdram_command_n(command), .sdram_bank(bank), .sdram_address(address), .sdram_data(data), .esp32_enable(1'b1)
     );
 
-    // Bursts of two, with a CAS latency of 2. The chip's timing rules are checked on the RTL, not here.
+    // Bursts of two, with a CAS latency of 2. The chip's timing rules are checked on the RTL, not here,
+    // and it reads rightly at every phase.
     localparam ACTIVATE = 3'b011, READ = 3'b101, WRITE = 3'b100;
     reg [15:0] halves[0:16777215];
     reg [12:0] rows[0:3];

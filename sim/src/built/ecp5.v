@@ -76,13 +76,21 @@ module DP16KD #(
 
     wire [13:0] a = {`ADA}, b = {`ADB};
     reg [35:0] read_a, read_b;
+
+    // Bits that one port reads while the other writes them are garbage.
+    reg [35:0] garbage = 36'h9e3779b97;
+    always @(posedge CLKA) garbage <= {garbage[34:0], garbage[35] ^ garbage[24]};
+    function automatic [35:0] spoilt(input writing, input [5:0] width, input [13:0] address);
+        spoilt = writing && a[13:5] == b[13:5] ? written(width, address, garbage) ^ written(width, address, 0) : 0;
+    endfunction
+
     assign {`DOB, `DOA} = DATA_WIDTH_B == 36 ? read_b : {read_b[17:0], read_a[17:0]};
     always @(posedge CLKA) if (CEA) begin
-        read_a <= RSTA ? 0 : rows[a[13:5]] >> first(DATA_WIDTH_A, a);
+        read_a <= RSTA ? 0 : (rows[a[13:5]] ^ spoilt(CEB && WEB, DATA_WIDTH_B, b)) >> first(DATA_WIDTH_A, a);
         if (WEA) rows[a[13:5]] <= written(DATA_WIDTH_A, a, {`DIB, `DIA});
     end
     always @(posedge CLKB) if (CEB) begin
-        read_b <= RSTB ? 0 : rows[b[13:5]] >> first(DATA_WIDTH_B, b);
+        read_b <= RSTB ? 0 : (rows[b[13:5]] ^ spoilt(CEA && WEA, DATA_WIDTH_A, a)) >> first(DATA_WIDTH_B, b);
         if (WEB) rows[b[13:5]] <= written(DATA_WIDTH_B, b, {`DIB});
     end
 endmodule
@@ -95,7 +103,8 @@ endmodule
 // Stand-ins: the bench drives the oscillator's pin at the core's rate, every clock is that one, and
 // nothing listens to the double-rate pins.
 module EHXPLLL #(
-    parameter CLKI_DIV = 0, CLKFB_DIV = 0, FEEDBK_PATH = "", CLKOP_ENABLE = "", CLKOP_DIV = 0, CLKOP_CPHASE = 0,
+    parameter CLKI_DIV = 0, CLKFB_DIV = 0, FEEDBK_PATH = "", DPHASE_SOURCE = "",
+    CLKOP_ENABLE = "", CLKOP_DIV = 0, CLKOP_CPHASE = 0,
     CLKOS_ENABLE = "", CLKOS_DIV = 0, CLKOS_CPHASE = 0, CLKOS2_ENABLE = "", CLKOS2_DIV = 0, CLKOS2_CPHASE = 0, CLKOS2_FPHASE = 0
 ) (
     input CLKI, CLKFB, RST, STDBY, PLLWAKESYNC, ENCLKOP, PHASESEL0, PHASESEL1, PHASEDIR, PHASESTEP, PHASELOADREG,

@@ -38,7 +38,13 @@ module SB_RAM40_4K #(
 
     wire [2:0] read_bit = RADDR[10:8] % (1 << READ_MODE), write_bit = WADDR[10:8] % (1 << WRITE_MODE);
     wire [15:0] written = WRITE_MODE == 0 ? ~MASK : WRITE_FIRSTS << write_bit;
-    always @(posedge RCLK) if (RCLKE && RE) RDATA <= (rows[RADDR[7:0]] >> read_bit & READ_FIRSTS) << READ_PIN;
+
+    // Bits that are read while they are written are garbage.
+    reg [15:0] garbage = 16'h9e37;
+    wire [15:0] spoilt = WCLKE && WE && WADDR[7:0] == RADDR[7:0] ? written & garbage : 0;
+    always @(posedge RCLK) garbage <= {garbage[14:0], ^(garbage & 16'hd008)};
+
+    always @(posedge RCLK) if (RCLKE && RE) RDATA <= ((rows[RADDR[7:0]] ^ spoilt) >> read_bit & READ_FIRSTS) << READ_PIN;
     always @(posedge WCLK) if (WCLKE && WE)
         rows[WADDR[7:0]] <= rows[WADDR[7:0]] & ~written | WDATA >> WRITE_PIN << write_bit & written;
 endmodule

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hal6_api::{Error, Result};
-use hal6_bsp::Board;
+use hal6_bsp::{Board, Rates};
 
 /// The ECP5's buses, which its cells have as single pins.
 const BUSES: [(&str, u32); 10] = [
@@ -20,7 +20,7 @@ const BUSES: [(&str, u32); 10] = [
 ];
 
 /// The design in `folder`, the FPGA's cells and the bench, whose module is `top`.
-pub fn verilog(board: Board, folder: &Path) -> Result<String> {
+pub fn verilog(board: Board, folder: &Path, rates: Rates) -> Result<String> {
     let design = hal6_bsp::unpack(board, folder).map_err(|error| match error {
         hal6_bsp::Error::NotBuilt { .. } => Error::Invalid(error.to_string()),
         _ => Error::device(error.to_string()),
@@ -29,7 +29,7 @@ pub fn verilog(board: Board, folder: &Path) -> Result<String> {
         Board::Ulx3s => format!("`define SDRAM\n{}{}", ecp5_macros(), include_str!("ecp5.v")),
         _ => include_str!("ice40.v").into(),
     };
-    let (clock_hz, baud, bench) = (board.clock_hz(), board.baud(), include_str!("bench.v"));
+    let (clock_hz, baud, bench) = (rates.clock_hz, rates.baud, include_str!("bench.v"));
     Ok(format!("`define CLOCK_HZ {clock_hz}\n`define BAUD {baud}\n{cells}{design}{bench}"))
 }
 

@@ -6,12 +6,12 @@ use hal6_api::{Device, Result, Target};
 use hal6_bsp::Board;
 use hal6_driver::{Gpu, Transport};
 use hal6_scene::Scene;
-use hal6_sim::Simulator;
+use hal6_sim::{Backend, Simulator};
 use hal6_verify::sketch::{Sketch, tl};
 
 use super::{gpu, pages, simulator};
 
-/// A board that falls silent once it has said so many bytes, as it does if a unit stalls.
+/// A board that falls silent once it has said so many bytes, as it does if its cable is pulled.
 struct Stalling {
     board: Simulator,
     life: usize,
@@ -71,5 +71,19 @@ fn a_stall_in_an_earlier_phase_is_named_too() {
     for (share, work) in [(0.04, "the engine's"), (0.3, "to survey the part at")] {
         let (error, _) = stall(&pages::minified(), share);
         assert!(error.contains(work), "{error}");
+    }
+}
+
+#[test]
+fn the_board_names_a_unit_that_has_stalled_to_this_host_and_the_next() {
+    let (sound, folder) = (Simulator::verilog(Board::Cu).unwrap(), tempfile::tempdir().unwrap());
+    let (path, faulty) = (folder.path().join("faulty.v"), sound.replace(".mix(filter$mix)", ".mix(1'b0)"));
+    std::fs::write(&path, faulty).unwrap();
+    let mut board = Simulator::new(Board::Cu, &Backend::Verilog(path)).unwrap();
+    let mut gpu = Gpu::connect(&mut board).unwrap();
+    pages::minified().play(&mut gpu).unwrap();
+    for error in [gpu.read_color().err(), Gpu::connect(&mut board).err()] {
+        let message = error.unwrap().to_string();
+        assert!(message.contains("the Sampler unit has stalled"), "{message}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod backends;
 mod board;
+mod calibration;
 mod commands;
 mod faults;
 mod rig;

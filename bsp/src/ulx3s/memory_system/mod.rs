@@ -1,10 +1,12 @@
-//! The SDRAM, shared between the core and the screen. The screen goes first.
+//! The SDRAM, shared between the core and the screen. The screen goes first, and neither gets it before the calibrator is done.
 
+use hal6_protocol::diagnostics::MemoryReport;
 use hal6_rtl::broadcast::RegisterWrite;
 use hal6_rtl::memory::MemoryServer;
 use hal6_rtl::prelude::*;
 
-use crate::sdram::{Controller, Pins};
+use super::pll::phase_steps;
+use crate::sdram::{Calibrator, Controller, Pins};
 use crate::video::{Mode, Pixel, ScanOut};
 
 /// A [`Controller`], with [`ScanOut`] on its urgent port.
@@ -18,7 +20,7 @@ pub struct MemorySystem {
     pub pins: Signal<Out, Pins>,
     /// From the pads of its data pins.
     pub half_word: Signal<In, U<16>>,
-    /// The SDRAM has been initialised.
+    /// The SDRAM has been initialised and calibrated.
     pub ready: Signal<Out, bool>,
     /// The host's register writes.
     pub register: Signal<In, RegisterWrite>,
@@ -32,6 +34,15 @@ pub struct MemorySystem {
     pub pixel: Signal<Out, Pixel>,
     /// Go on to the next.
     pub advance: Signal<In, bool>,
+    /// Find the phase of the SDRAM's clock at power-up. Left open, it is low.
+    pub calibrate: Signal<In, bool>,
+    /// Each time that this falls, the SDRAM's clock must be delayed by a step of the PLL.
+    pub phase_step: Signal<Out, bool>,
+    /// What calibration found.
+    pub report: Signal<Out, MemoryReport>,
+    /// The chip has been initialised, as it is again and again during calibration.
+    pub initialised: Signal<Out, bool>,
+    calibrator: Calibrator,
     controller: Controller,
     scan_out: ScanOut,
 }
@@ -39,7 +50,14 @@ pub struct MemorySystem {
 impl MemorySystem {
     /// The system for this clock, power-up wait and video mode.
     pub fn new(clock_mhz: u32, power_up_microseconds: u32, mode: Mode) -> Self {
+        let mut calibrate = Signal::default();
+        calibrate.connect();
         Self {
+            calibrate,
+            phase_step: Signal::default(),
+            report: Signal::default(),
+            initialised: Signal::default(),
+            calibrator: Calibrator::new(phase_steps(clock_mhz)),
             clock: Signal::default(),
             memory: MemoryServer::default(),
             pins: Signal::default(),
@@ -60,14 +78,44 @@ impl MemorySystem {
 impl Logic for MemorySystem {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, controller, scan_out);
-        MemoryServer::link(&mut self.memory, &mut self.controller.memory);
+        clock!(self, clock, calibrator, controller, scan_out);
         ReadClient::join(&mut self.scan_out.memory, &mut self.controller.urgent);
         self.pins.next = self.controller.pins.val();
         self.controller.half_word.next = self.half_word.val();
-        self.ready.next = self.controller.ready.val();
+        self.initialised.next = self.controller.ready.val();
+
+        self.calibrator.enable.next = self.calibrate.val();
+        self.calibrator.initialised.next = self.controller.ready.val();
+        self.controller.restart.next = self.calibrator.restart.val();
+        self.phase_step.next = self.calibrator.phase_step.val();
+        self.report.next = self.calibrator.report.val();
+        self.ready.next = self.calibrator.done.val();
+
+        // The controller's port is the calibrator's, and then the core's.
+        if self.calibrator.done.val() {
+            self.controller.memory.burst.next = self.memory.burst.val();
+            self.controller.memory.write.next = self.memory.write.val();
+            self.controller.memory.request.next = self.memory.request.val();
+            self.controller.memory.write_data.next = self.memory.write_data.val();
+            self.controller.memory.write_valid.next = self.memory.write_valid.val();
+        } else {
+            self.controller.memory.burst.next = self.calibrator.memory.burst.val();
+            self.controller.memory.write.next = self.calibrator.memory.write.val();
+            self.controller.memory.request.next = self.calibrator.memory.request.val();
+            self.controller.memory.write_data.next = self.calibrator.memory.write_data.val();
+            self.controller.memory.write_valid.next = self.calibrator.memory.write_valid.val();
+        }
+        self.calibrator.memory.accept.next = self.controller.memory.accept.val();
+        self.calibrator.memory.write_ready.next = self.controller.memory.write_ready.val();
+        self.calibrator.memory.read_data.next = self.controller.memory.read_data.val();
+        self.calibrator.memory.read_valid.next = self.controller.memory.read_valid.val();
+        self.memory.accept.next = self.controller.memory.accept.val() && self.calibrator.done.val();
+        self.memory.write_ready.next = self.controller.memory.write_ready.val() && self.calibrator.done.val();
+        self.memory.read_data.next = self.controller.memory.read_data.val();
+        self.memory.read_valid.next = self.controller.memory.read_valid.val() && self.calibrator.done.val();
 
         self.scan_out.register.next = self.register.val();
+        self.scan_out.memory_passed.next = self.calibrator.report.val().passed;
         self.scan_out.flip.next = self.flip.val();
         self.flipped.next = self.scan_out.flipped.val();
         self.underrun.next = self.scan_out.underrun.val();

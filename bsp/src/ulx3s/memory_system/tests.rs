@@ -126,7 +126,7 @@ const SHORT_LINE: Axis = Axis { visible: 40, front_porch: 2, sync: 4, back_porch
 fn small_frames_lie_on_black_and_large_ones_are_cropped() {
     for packed in [false, true] {
         let mut rig = Rig { packed, ..Rig::new(100, SHORT_LINE, 4) };
-        assert!(rig.watch().iter().all(|&color| color == 0));
+        assert!(rig.watch().iter().all(|&color| color == 0xff_ffff), "a corner of the test pattern is white");
         for (address, width, height) in [(250, 40, 4), (1001, 33, 2), (2000, 70, 6), (3000, 1, 1), (4000, 1030, 2)] {
             let expected = rig.show(address, width, height);
             assert_eq!(rig.watch(), expected, "{width}×{height}, packed: {packed}");

@@ -1,0 +1,54 @@
+//! Notices a pipeline that has stalled, and names the unit. It borrows the tally's count of clocks for its time.
+
+use hal6_protocol::command::Unit;
+use hal6_rtl::prelude::*;
+
+record! {
+    /// Which units have work that they could get on with. If none of these has, the edge-walker has.
+    pub struct Working {
+        engine: bool,
+        interpolator: bool,
+        sampler: bool,
+        mixer: bool,
+    }
+}
+
+#[derive(LogicBlock, Default)]
+pub struct Watchdog {
+    pub clock: Signal<In, Clock>,
+    /// The clocks of work so far, over 2^19.
+    pub clocks: Signal<In, U<2>>,
+    /// The pipeline is idle, or has just come up with something.
+    pub progress: Signal<In, bool>,
+    pub working: Signal<In, Working>,
+    /// There was no progress for 2^20 clocks or more. It stays so, since a stall has no cure.
+    pub stalled: Signal<Out, bool>,
+    /// The last unit with work: those before it only wait for it.
+    pub unit: Signal<Out, Unit>,
+    /// There has been no progress since `clocks` was 1.
+    armed: DFF<bool>,
+    expired: DFF<bool>,
+    culprit: DFF<Unit>,
+}
+
+impl Logic for Watchdog {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, armed, expired, culprit);
+        self.armed.d.next = !self.progress.val() && (self.armed.q.val() || self.clocks.val() == 1);
+        self.expired.d.next = self.expired.q.val() || (self.armed.q.val() && self.clocks.val() == 0);
+        self.stalled.next = self.expired.q.val();
+        self.unit.next = self.culprit.q.val();
+        if self.working.val().engine {
+            self.culprit.d.next = Unit::Engines;
+        } else if self.working.val().sampler {
+            self.culprit.d.next = Unit::Sampler;
+        } else if self.working.val().mixer {
+            self.culprit.d.next = Unit::Combiner;
+        } else if self.working.val().interpolator {
+            self.culprit.d.next = Unit::Interpolator;
+        } else {
+            self.culprit.d.next = Unit::Walker;
+        }
+    }
+}
