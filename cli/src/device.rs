@@ -8,6 +8,7 @@ use hal6_api::{Device, Presentation, Target};
 use hal6_bsp::Board;
 use hal6_driver::{Ft232h, LinkKind, Statistics, Transport, Usb};
 use hal6_golden_model::GoldenModel;
+use hal6_sim::{Mistuned, Setup};
 
 use crate::failure::{Failure, Result};
 use crate::simulator::{SimulatorOptions, Waveform};
@@ -44,10 +45,27 @@ pub fn start_screen(gpu: &mut Gpu, size: Target) -> Result {
     Ok(gpu.reset_statistics()?)
 }
 
-/// Opens a port at the rate of the board that is seen on it, or else at that of `board`.
-fn open_port(path: &str, board: Board) -> Result<Usb> {
-    let seen = Usb::boards().into_iter().flatten().find(|seen| seen.path == path);
-    Ok(Usb::open(path, seen.map_or(board.baud(), |seen| seen.baud))?)
+/// An open way to a board, real or simulated.
+pub struct Port {
+    pub transport: Box<dyn Transport + Send>,
+    /// The baud rate that the host uses. An FT232H has none, and nor has a simulation unless one was asked for.
+    pub baud: Option<u32>,
+    /// It comes last, so that it is dropped after the simulator.
+    waveform: Option<Waveform>,
+}
+
+impl Port {
+    /// Opens a serial port, or else that of the one board on USB. Unless a rate is given, it is that of the kind of
+    /// board that is seen there, or else that of `board`.
+    pub fn serial(path: Option<&str>, baud: Option<u32>, board: Board) -> Result<Self> {
+        let seen = match path {
+            Some(path) => Usb::boards().into_iter().flatten().find(|seen| seen.path == path),
+            None => Some(Usb::only_board()?),
+        };
+        let baud = baud.or(seen.as_ref().map(|seen| seen.baud)).unwrap_or(board.baud());
+        let path = path.or(seen.as_ref().map(|seen| seen.path.as_str())).unwrap_or_default();
+        Ok(Self { transport: Box::new(Usb::open(path, baud)?), baud: Some(baud), waveform: None })
+    }
 }
 
 #[derive(clap::Args)]
@@ -111,6 +129,9 @@ pub struct DeviceOptions {
     /// The board's serial port, or an FT232H's serial number or location [default: that of the one board on USB]
     #[arg(long, value_name = "PATH")]
     port: Option<String>,
+    /// The serial port's rate, for a bitstream that was built with `hal6 synth --baud` [default: the board's usual one]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1200..=12_000_000))]
+    baud: Option<u32>,
     #[command(flatten)]
     simulation: SimulatorOptions,
 }
@@ -141,6 +162,22 @@ impl Renderer {
 impl DeviceOptions {
     fn kind(&self) -> Kind {
         self.device.unwrap_or(if self.port.is_some() { Kind::Usb } else { Kind::Sim })
+    }
+
+    pub fn board(&self) -> Result<Board> {
+        self.board.board()
+    }
+
+    pub fn link(&self) -> LinkKind {
+        self.board.link()
+    }
+
+    pub fn baud(&self) -> Option<u32> {
+        self.baud
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.kind() == Kind::Sim
     }
 
     /// Whether there may be a screen to present frames on.
@@ -175,10 +212,13 @@ impl DeviceOptions {
         has_both.then(|| self.connect(other, true)).transpose()
     }
 
-    fn check(&self, files: &[&Path]) -> Result {
+    pub fn check(&self, files: &[&Path]) -> Result {
         self.board.board()?;
         if self.kind() != Kind::Usb && self.port.is_some() {
             return Err(Failure::input("--port goes with --device usb"));
+        }
+        if self.baud.is_some() && (self.kind() == Kind::Golden || self.link() != LinkKind::Uart) {
+            return Err(Failure::input("--baud goes with a board's UART, real or simulated"));
         }
         if self.kind() == Kind::Sim {
             self.simulation.check(files)?;
@@ -194,24 +234,40 @@ impl DeviceOptions {
     }
 
     fn connect(&self, link: LinkKind, timed: bool) -> Result<Renderer> {
-        let (board, fast) = (self.board.board()?, link == LinkKind::Ft232h);
-        let mut waveform = None;
-        let transport: Box<dyn Transport + Send> = match (self.kind(), &self.port) {
-            (Kind::Golden, _) => return Ok(Renderer::Model(Box::default())),
-            // What `hal6 serve` offers is a serial port, whichever link is named.
-            (Kind::Usb, Some(id)) if fast && !Path::new(id).exists() => Box::new(Ft232h::open(id)?),
-            (Kind::Usb, None) if fast => Box::new(Ft232h::find()?),
-            (Kind::Usb, Some(path)) => Box::new(open_port(path, board)?),
-            (Kind::Usb, None) => Box::new(Usb::find()?),
-            (Kind::Sim, _) => {
-                let simulator;
-                (simulator, waveform) = self.simulation.start(board, (timed || fast).then_some(link))?;
-                Box::new(simulator)
+        let Port { waveform, transport, .. } = match self.kind() {
+            Kind::Golden => return Ok(Renderer::Model(Box::default())),
+            Kind::Usb => self.open_port(self.baud)?,
+            Kind::Sim => {
+                let mut setup = Setup::default();
+                setup.link = (timed || link == LinkKind::Ft232h).then_some(link);
+                self.simulate(self.board()?, setup, self.baud)?
             }
         };
         let mut gpu = Box::new(Gpu::connect(transport)?);
         gpu.set_presentation(flat_out())?;
         Ok(Renderer::Hardware { gpu, _waveform: waveform })
+    }
+
+    /// Opens the way to a real board.
+    pub fn open_port(&self, baud: Option<u32>) -> Result<Port> {
+        let chip = match (self.link(), self.port.as_deref()) {
+            // What `hal6 serve` offers is a serial port, whichever link is named.
+            (LinkKind::Ft232h, Some(id)) if !Path::new(id).exists() => Ft232h::open(id)?,
+            (LinkKind::Ft232h, None) => Ft232h::find()?,
+            (_, path) => return Port::serial(path, baud, self.board()?),
+        };
+        Ok(Port { transport: Box::new(chip), baud: None, waveform: None })
+    }
+
+    /// Starts a simulated board. With a `baud` rate that is not the board's, neither end understands the other.
+    pub fn simulate(&self, board: Board, setup: Setup, baud: Option<u32>) -> Result<Port> {
+        let (simulator, waveform) = self.simulation.start(board, setup)?;
+        let baud = baud.filter(|_| simulator.kind() == LinkKind::Uart);
+        let transport: Box<dyn Transport + Send> = match baud {
+            Some(baud) => Box::new(Mistuned::new(simulator, baud)),
+            None => Box::new(simulator),
+        };
+        Ok(Port { transport, baud, waveform })
     }
 
     /// Whether a device that has failed can be opened again. That would start its waveforms afresh.

@@ -24,6 +24,10 @@ impl Failure {
         Self { message: message.to_string(), is_bad_input: false }
     }
 
+    pub fn is_bad_input(&self) -> bool {
+        self.is_bad_input
+    }
+
     pub fn report(self) -> ExitCode {
         remark(format!("error: {self}"));
         ExitCode::from(if self.is_bad_input { 2 } else { 1 })
@@ -50,7 +54,8 @@ impl From<hal6_scene::Error> for Failure {
 
 impl From<hal6_bsp::Error> for Failure {
     fn from(error: hal6_bsp::Error) -> Self {
-        let is_bad_input = matches!(error, hal6_bsp::Error::Floorplan { .. } | hal6_bsp::Error::TakesNoFloorplan);
+        use hal6_bsp::Error::{Floorplan, Rate, TakesNoFloorplan};
+        let is_bad_input = matches!(error, Floorplan { .. } | TakesNoFloorplan | Rate(_));
         Self { is_bad_input, ..Self::run(error) }
     }
 }

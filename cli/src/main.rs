@@ -10,6 +10,7 @@ mod input;
 mod output;
 mod progress;
 mod rates;
+mod selftest;
 mod simulator;
 
 use std::process::ExitCode;
@@ -43,6 +44,8 @@ enum Hal6 {
     Floorplan(floorplan::Arguments),
     /// Load a bitstream into a board
     Flash(board::Flash),
+    /// Test a board a layer at a time, and say what to try if one fails
+    Selftest(commands::selftest::Arguments),
     /// Run a simulated board on a pseudo-terminal, whose path is the first line printed
     #[cfg(unix)]
     Serve(board::Serve),
@@ -61,6 +64,7 @@ fn main() -> ExitCode {
         Hal6::Synth(arguments) => arguments.run(),
         Hal6::Floorplan(arguments) => arguments.run(),
         Hal6::Flash(arguments) => arguments.run(),
+        Hal6::Selftest(arguments) => arguments.run(),
         #[cfg(unix)]
         Hal6::Serve(arguments) => arguments.run(),
         Hal6::Devices(arguments) => arguments.run(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use hal6_bsp::Board;
-use hal6_sim::{Backend, LinkKind, Simulator};
+use hal6_sim::{Backend, Setup, Simulator};
 
 use crate::commands::board::check_board;
 use crate::failure::{Failure, Result};
@@ -95,13 +95,10 @@ impl SimulatorOptions {
         }
     }
 
-    /// A running simulator, and its waveform, which must be dropped after it. With a `link`, that is simulated too.
-    pub fn start(&self, board: Board, link: Option<LinkKind>) -> Result<(Simulator, Option<Waveform>)> {
+    /// A running simulator, and its waveform, which must be dropped after it.
+    pub fn start(&self, board: Board, setup: Setup) -> Result<(Simulator, Option<Waveform>)> {
         let _spinner = progress::spinner("starting the simulator, which the first run must build");
-        let backend = self.backend();
-        let simulator =
-            link.map_or_else(|| Simulator::new(board, &backend), |link| Simulator::over(board, &backend, link));
-        let simulator = simulator.inspect_err(|_| {
+        let simulator = Simulator::with(board, &self.backend(), setup).inspect_err(|_| {
             let _ = self.vcd.as_deref().map(partial).map(fs::remove_file);
         });
         if let (Err(hal6_api::Error::Invalid(_)), Some(folder)) = (&simulator, &self.built) {

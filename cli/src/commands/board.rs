@@ -48,12 +48,20 @@ pub struct Synth {
     /// The ULX3S's floorplan, from `hal6 floorplan` [default: the one built in]
     #[arg(long, value_name = "FILE")]
     floorplan: Option<PathBuf>,
+    /// The core's clock: on the ULX3S a multiple of 5 from 50 to 100, and on the Cu 17 to 66 [default: 100; 48.125]
+    #[arg(long, value_name = "MHZ")]
+    clock: Option<f64>,
+    /// The serial link's rate: 500000, 1000000, 2000000 or 3000000, and on the Cu 6000000 or 12000000 [default: the highest]
+    #[arg(long, value_name = "N")]
+    baud: Option<u32>,
 }
 
 impl Synth {
     pub fn run(self) -> Result {
-        let (board, folder) = (self.design.board.board()?, make_folder(&self.design.output)?);
-        let mut options = Options::default();
+        let board = self.design.board.board()?;
+        hal6_bsp::Rates::choose(board, self.clock, self.baud)?;
+        let (folder, mut options) = (make_folder(&self.design.output)?, Options::default());
+        (options.clock_mhz, options.baud) = (self.clock, self.baud);
         (options.skip_routing, options.seed, options.floorplan) = (self.no_route, self.seed, self.floorplan);
         let spinner = progress::spinner("writing Verilog");
         let report = hal6_bsp::synthesize(board, &folder, &options, |tool| spinner.set_message(tool.to_owned()))?;
@@ -135,7 +143,9 @@ impl Serve {
             return Err(Failure::input("--vcd needs a run that ends, and `hal6 serve` has no end"));
         }
         self.simulation.check(&[])?;
-        let (simulator, _) = self.simulation.start(self.board.board()?, None)?;
+        let mut setup = hal6_sim::Setup::default();
+        setup.calibrate = true;
+        let (simulator, _) = self.simulation.start(self.board.board()?, setup)?;
         let ready = |path: &str| {
             say(path);
             remark(format!("To draw on it, run `hal6 render INPUT -o OUT.png --port {path}`. Ctrl-C ends it."));

@@ -5,5 +5,6 @@ pub mod board;
 pub mod explain;
 pub mod floorplan;
 pub mod render;
+pub mod selftest;
 pub mod verify;
 pub mod view;

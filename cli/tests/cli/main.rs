@@ -4,5 +4,6 @@ mod board;
 mod hardware;
 mod refusals;
 mod render;
+mod selftest;
 mod support;
 mod view;
