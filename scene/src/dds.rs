@@ -12,7 +12,11 @@ pub fn read(path: &Path) -> Result<Texture> {
     decode(&disk::read(path)?).map_err(|error| error.in_file(path))
 }
 
-fn decode(bytes: &[u8]) -> Result<Texture> {
+/// How a DDS file starts.
+pub const MAGIC: &[u8] = b"DDS ";
+
+/// The texture in the bytes of a DDS file.
+pub fn decode(bytes: &[u8]) -> Result<Texture> {
     let dds = Dds::read(bytes).map_err(|cause| Error::input(format!("this is not a whole DDS file: {cause}")))?;
     if dds.header.caps2.intersects(Caps2::CUBEMAP | Caps2::VOLUME) {
         return Err(Error::input("Direct3D 6 has no cube maps or volume textures"));

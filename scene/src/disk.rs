@@ -1,9 +1,8 @@
-//! Finds, reads and writes files.
+//! Reads and writes files.
 
 use std::borrow::Cow;
-use std::ffi::OsString;
 use std::fs;
-use std::io::{Cursor, Write};
+use std::io::{Cursor, Read, Write};
 use std::iter::successors;
 use std::path::{Path, PathBuf};
 
@@ -18,8 +17,19 @@ const MAX_IMAGE_SIZE: u32 = 8192;
 /// The longest chain of symbolic links that is followed, as in Linux.
 const MAX_LINKS: usize = 40;
 
+/// The longest path that is opened, as in Linux.
+const MAX_PATH_BYTES: usize = 4096;
+
+/// How the file starts that Git leaves in place of one whose contents are in Git LFS.
+const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/";
+
 /// The bytes of an ordinary file that is within the size limit.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let length = path.as_os_str().len();
+    if length > MAX_PATH_BYTES {
+        return Err(Error::input(format!("the path takes {length} bytes, past the limit of {MAX_PATH_BYTES}")));
+    }
+    refuse_lfs_pointer(path)?;
     let unreadable = |cause| Error::input(format!("cannot read the file: {cause}"));
     let read = || {
         let metadata = fs::metadata(path).map_err(unreadable)?;
@@ -30,6 +40,19 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         fs::read(path).map_err(unreadable)
     };
     read().map_err(|error| error.in_file(path))
+}
+
+/// Refuses a Git LFS pointer. Any other fault of the file is left for its reader to find.
+pub fn refuse_lfs_pointer(path: &Path) -> Result<()> {
+    let mut start = Vec::new();
+    // Opening a pipe would wait for its writer.
+    let is_read =
+        path.is_file() && fs::File::open(path).and_then(|file| file.take(128).read_to_end(&mut start)).is_ok();
+    if is_read && text(&start).trim_start().starts_with(LFS_POINTER) {
+        let cause = "this is a Git LFS pointer, and not the file itself: `git lfs pull` fetches that";
+        return Err(Error::input(cause).in_file(path));
+    }
+    Ok(())
 }
 
 /// Writes an ordinary file whole, or leaves what was there. It keeps its permissions, and a symbolic link stays one.
@@ -68,28 +91,6 @@ pub fn folder_of(file: &Path) -> &Path {
 /// Whether the file's name ends in `.extension`, in any letter case.
 pub fn has_extension(file: &Path, extension: &str) -> bool {
     file.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
-/// Whether two names are the same but for letter case, in any alphabet.
-pub fn alike(one: &str, other: &str) -> bool {
-    one.chars().flat_map(char::to_uppercase).eq(other.chars().flat_map(char::to_uppercase))
-}
-
-/// The file that `name` means in `folder`. As on Windows, `\` separates and letter case is free.
-pub fn locate(folder: &Path, name: &str) -> PathBuf {
-    let mut path = folder.to_path_buf();
-    for part in Path::new(&name.replace('\\', "/")).components() {
-        let exact = path.join(part);
-        path = if exact.exists() {
-            exact
-        } else {
-            let entries = Path::new(".").join(&path).read_dir().into_iter().flatten().flatten();
-            let is_alike = |name: &OsString| alike(&name.to_string_lossy(), &part.as_os_str().to_string_lossy());
-            let alike: Vec<_> = entries.map(|entry| entry.file_name()).filter(is_alike).collect();
-            if let [only] = &alike[..] { path.join(only) } else { exact }
-        };
-    }
-    path
 }
 
 /// The pixels of an image file.

@@ -18,8 +18,10 @@ mod dds;
 mod disk;
 mod error;
 mod file;
+mod finder;
 mod limits;
 mod model;
+mod names;
 mod orbit;
 mod play;
 mod record;
@@ -29,7 +31,7 @@ mod validate;
 
 pub use command::Command;
 #[doc(hidden)]
-pub use disk::write as write_whole;
+pub use disk::{refuse_lfs_pointer, write as write_whole};
 pub use error::{Error, Result};
 pub use limits::{
     MAX_FILE_BYTES, MAX_SCENE_INDICES, MAX_SCENE_TARGET_PIXELS, MAX_SCENE_TEXTURE_BYTES, MAX_SCENE_VERTICES,

@@ -15,6 +15,9 @@ pub const MAX_SCENE_TEXTURE_BYTES: usize = 512 << 20;
 /// The most pixels that a file's further targets may have between them.
 pub const MAX_SCENE_TARGET_PIXELS: usize = 16 << 20;
 
+/// The most parts that a model may have, each with a draw of its own; the most materials; and the most files named.
+const MAX_MODEL_ITEMS: usize = 250_000;
+
 /// What a file has asked for so far.
 #[derive(Default)]
 pub(crate) struct Budget {
@@ -22,6 +25,9 @@ pub(crate) struct Budget {
     indices: usize,
     texture_bytes: usize,
     target_pixels: usize,
+    parts: usize,
+    materials: usize,
+    named_files: usize,
 }
 
 impl Budget {
@@ -38,6 +44,18 @@ impl Budget {
     pub fn add_target(&mut self, target: Target) -> Result<()> {
         let pixels = target.width as usize * target.height as usize;
         spend(&mut self.target_pixels, pixels, MAX_SCENE_TARGET_PIXELS, "pixels of further targets")
+    }
+
+    pub fn add_part(&mut self) -> Result<()> {
+        spend(&mut self.parts, 1, MAX_MODEL_ITEMS, "parts")
+    }
+
+    pub fn add_material(&mut self) -> Result<()> {
+        spend(&mut self.materials, 1, MAX_MODEL_ITEMS, "materials")
+    }
+
+    pub fn add_named_files(&mut self, count: usize) -> Result<()> {
+        spend(&mut self.named_files, count, MAX_MODEL_ITEMS, "names of files")
     }
 }
 

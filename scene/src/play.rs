@@ -113,13 +113,13 @@ impl Player {
     fn create_missing(&mut self, scene: &Scene, device: &mut dyn Device) -> Result<()> {
         for (name, texture) in &scene.textures {
             if !self.textures.contains_key(name) {
-                let handle = device.create_texture(texture).at(format_args!("textures.{name}"))?;
+                let handle = device.create_texture(texture).at(scene.place_of_texture(name))?;
                 self.textures.insert(name.clone(), Resident { handle, contents: Some(texture.clone()) });
             }
         }
         for (name, mesh) in &scene.meshes {
             if !self.buffers.contains_key(name) {
-                let handle = device.create_vertex_buffer(&mesh.vertices).at(format_args!("meshes.{name}"))?;
+                let handle = device.create_vertex_buffer(&mesh.vertices).at(scene.place_of_mesh(name))?;
                 self.buffers.insert(name.clone(), Resident { handle, contents: Some(mesh.vertices.clone()) });
             }
         }

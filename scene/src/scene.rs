@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use hal6_api::{Primitive, Target, Texture, Vertices};
+use hal6_api::{Change, Primitive, Target, Texture, Vertices};
 
 use crate::limits::check_file_size;
 use crate::{Command, Error, Result, disk, file, model};
@@ -50,6 +50,9 @@ pub(crate) struct Origin {
     pub file: Option<PathBuf>,
     /// Where each command is written in a scene file.
     pub places: Vec<String>,
+    /// Where each of a model's meshes, and each of its textures, comes from in its file.
+    pub mesh_places: BTreeMap<String, String>,
+    pub texture_places: BTreeMap<String, String>,
     pub warnings: Vec<String>,
     /// The other files that it names.
     pub named: Vec<PathBuf>,
@@ -184,10 +187,33 @@ impl Scene {
     ///
     /// A file's command may hold several of the scene's. Once commands have been added or removed,
     /// this is the place in the file that [`Scene::save`] writes.
+    ///
+    /// A model's file has no commands. This is then the place of the part that the command draws or sets state for,
+    /// such as `meshes[0].primitives[2]`. It is empty for the camera and the lights.
     pub fn place_of(&self, command: usize) -> String {
+        if self.origin.is_model {
+            let is_of_part = |command: &&Command| {
+                use Change::{Material, Render, Stage};
+                matches!(command, Command::Set(Render(_) | Stage(..) | Material(_)) | Command::Texture(..))
+            };
+            return match self.commands.iter().skip(command).find(|command| !is_of_part(command)) {
+                Some(Command::Draw(mesh, _)) => self.place_of_mesh(mesh),
+                _ => String::new(),
+            };
+        }
         let places = &self.origin.places;
         let written = places.get(command).filter(|_| places.len() == self.commands.len());
         written.cloned().unwrap_or_else(|| format!("commands[{command}]"))
+    }
+
+    /// Where a mesh is written.
+    pub(crate) fn place_of_mesh(&self, name: &str) -> String {
+        self.origin.mesh_places.get(name).cloned().unwrap_or_else(|| format!("meshes.{name}"))
+    }
+
+    /// Where a texture is written.
+    pub(crate) fn place_of_texture(&self, name: &str) -> String {
+        self.origin.texture_places.get(name).cloned().unwrap_or_else(|| format!("textures.{name}"))
     }
 
     /// Runs `action` on each command, and gives its error the command's place.

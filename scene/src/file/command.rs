@@ -5,33 +5,34 @@ use hal6_api::{
     Change, Clear, DrawFlags, Light, LightState, LightType, MAX_STAGES, Material, RenderState, StageState, Viewport,
 };
 
+use super::draft::Draft;
 use super::frames;
 use super::json::Json;
 use super::node::{Field, Node};
 use super::states::StateFamily;
 use super::value::{Value, named};
-use crate::disk::alike;
-use crate::{Command, Error, Result, Scene};
+use crate::names::alike;
+use crate::{Command, Error, Result};
 
 /// Reads the body of one kind of command into the scene.
-pub type Reader = fn(&Node, &mut Scene) -> Result<()>;
+pub type Reader = fn(&Node, &mut Draft) -> Result<()>;
 
 const READERS: [(&str, Reader); 9] = [
-    ("clear", |body, scene| push(scene, body, Command::Clear(body.read()?))),
+    ("clear", |body, draft| push(draft, body, Command::Clear(body.read()?))),
     ("render_state", read_render_states),
-    ("light_state", |body, scene| {
-        body.entries()?.try_for_each(|entry| set(scene, &entry, Change::Light(LightState::read(&entry)?)))
+    ("light_state", |body, draft| {
+        body.entries()?.try_for_each(|entry| set(draft, &entry, Change::Light(LightState::read(&entry)?)))
     }),
     ("stage", read_stage),
     ("transform", read_transforms),
-    ("viewport", |body, scene| set(scene, body, Change::Viewport(body.read()?))),
-    ("material", |body, scene| set(scene, body, Change::Material(body.read()?))),
-    ("lights", |body, scene| set(scene, body, Change::Lights(body.read()?))),
+    ("viewport", |body, draft| set(draft, body, Change::Viewport(body.read()?))),
+    ("material", |body, draft| set(draft, body, Change::Material(body.read()?))),
+    ("lights", |body, draft| set(draft, body, Change::Lights(body.read()?))),
     ("draw", read_draw),
 ];
 
 /// Adds a file's command to the scene, as one command for each call that it makes.
-pub fn read(command: &Node, version: u32, scene: &mut Scene) -> Result<()> {
+pub fn read(command: &Node, version: u32, draft: &mut Draft) -> Result<()> {
     let mut entries = command.entries()?;
     let (Some(body), None) = (entries.next(), entries.next()) else {
         return Err(command.error("a command is an object with exactly one key"));
@@ -40,25 +41,25 @@ pub fn read(command: &Node, version: u32, scene: &mut Scene) -> Result<()> {
         return Err(body.error("this command needs \"version\": 2, but the file is of version 1"));
     }
     let readers = READERS.into_iter().chain(frames::READERS.into_iter().filter(|_| version >= 2));
-    command.choose("command", body.key, readers)?(&body, scene)
+    command.choose("command", body.key, readers)?(&body, draft)
 }
 
-pub fn push(scene: &mut Scene, place: &Node, command: Command) -> Result<()> {
-    scene.commands.push(command);
-    scene.origin.places.push(place.to_string());
+pub fn push(draft: &mut Draft, place: &Node, command: Command) -> Result<()> {
+    draft.scene.commands.push(command);
+    draft.scene.origin.places.push(place.to_string());
     Ok(())
 }
 
-fn set(scene: &mut Scene, place: &Node, change: Change) -> Result<()> {
-    push(scene, place, Command::Set(change))
+fn set(draft: &mut Draft, place: &Node, change: Change) -> Result<()> {
+    push(draft, place, Command::Set(change))
 }
 
-fn bind(scene: &mut Scene, stage: usize, entry: &Node) -> Result<()> {
+fn bind(draft: &mut Draft, stage: usize, entry: &Node) -> Result<()> {
     let name = match entry.json {
         Json::Null => None,
-        _ => Some(entry.resource("texture", &scene.textures)?),
+        _ => Some(draft.texture(entry)?),
     };
-    push(scene, entry, Command::Texture(stage, name))
+    push(draft, entry, Command::Texture(stage, name))
 }
 
 /// Which of a command's `own` keys an entry has, or `None` if it is a state of the family.
@@ -67,14 +68,14 @@ fn own_key<S: StateFamily>(entry: &Node, own: &[&'static str]) -> Result<Option<
     entry.choose(S::KIND, entry.key, own.iter().map(|&key| (key, Some(key))).chain(states))
 }
 
-fn read_render_states(body: &Node, scene: &mut Scene) -> Result<()> {
+fn read_render_states(body: &Node, draft: &mut Draft) -> Result<()> {
     body.entries()?.try_for_each(|entry| match own_key::<RenderState>(&entry, &["TEXTUREHANDLE"])? {
-        Some(_) => bind(scene, 0, &entry),
-        None => set(scene, &entry, Change::Render(RenderState::read(&entry)?)),
+        Some(_) => bind(draft, 0, &entry),
+        None => set(draft, &entry, Change::Render(RenderState::read(&entry)?)),
     })
 }
 
-fn read_stage(body: &Node, scene: &mut Scene) -> Result<()> {
+fn read_stage(body: &Node, draft: &mut Draft) -> Result<()> {
     let keyed = body.entries()?.map(|entry| Ok((own_key::<StageState>(&entry, &["index", "texture"])?, entry)));
     let (indices, entries): (Vec<_>, Vec<_>) =
         keyed.collect::<Result<Vec<_>>>()?.into_iter().partition(|(key, _)| *key == Some("index"));
@@ -88,22 +89,22 @@ fn read_stage(body: &Node, scene: &mut Scene) -> Result<()> {
         );
     }
     entries.iter().try_for_each(|(key, entry)| match key {
-        Some(_) => bind(scene, stage, entry),
-        None => set(scene, entry, Change::Stage(stage, StageState::read(entry)?)),
+        Some(_) => bind(draft, stage, entry),
+        None => set(draft, entry, Change::Stage(stage, StageState::read(entry)?)),
     })
 }
 
-fn read_transforms(body: &Node, scene: &mut Scene) -> Result<()> {
+fn read_transforms(body: &Node, draft: &mut Draft) -> Result<()> {
     body.entries()?.try_for_each(|entry| {
-        set(scene, &entry, Change::Transform(named(&entry, "transform", entry.key)?, entry.read()?))
+        set(draft, &entry, Change::Transform(named(&entry, "transform", entry.key)?, entry.read()?))
     })
 }
 
-fn read_draw(body: &Node, scene: &mut Scene) -> Result<()> {
+fn read_draw(body: &Node, draft: &mut Draft) -> Result<()> {
     let [mesh, light, clip] = body.fields(["mesh", "light", "clip"])?;
     let flags = DrawFlags { do_not_light: !light.or(true)?, do_not_clip: !clip.or(true)? };
-    let name = mesh.required()?.resource("mesh", &scene.meshes)?;
-    push(scene, body, Command::Draw(name, flags))
+    let name = draft.mesh(mesh.required()?)?;
+    push(draft, body, Command::Draw(name, flags))
 }
 
 /// A scene's command as one of a file.

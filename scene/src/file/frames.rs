@@ -3,14 +3,15 @@
 use hal6_api::{Rect, Target, TargetFormat};
 
 use super::command::{Reader, push};
+use super::draft::Draft;
 use super::json::Json;
 use super::node::{Field, Node};
 use super::value::Value;
 use crate::error::Locate;
-use crate::{Command, Result, Scene};
+use crate::{Command, Result};
 
 pub const READERS: [(&str, Reader); 9] = [
-    ("present", |body, scene| body.fields([]).and_then(|[]| push(scene, body, Command::Present))),
+    ("present", |body, draft| body.fields([]).and_then(|[]| push(draft, body, Command::Present))),
     ("update_texture", read_update_texture),
     ("palette", read_palette),
     ("color_key", read_color_key),
@@ -21,61 +22,61 @@ pub const READERS: [(&str, Reader); 9] = [
     ("select_target", read_select_target),
 ];
 
-fn texture_name(field: &Field, scene: &Scene) -> Result<String> {
-    field.required()?.resource("texture", &scene.textures)
+fn texture_name(field: &Field, draft: &Draft) -> Result<String> {
+    draft.texture(field.required()?)
 }
 
-fn read_update_texture(body: &Node, scene: &mut Scene) -> Result<()> {
+fn read_update_texture(body: &Node, draft: &mut Draft) -> Result<()> {
     let [texture, from, level, x, y] = body.fields(["texture", "from", "level", "x", "y"])?;
-    let (texture, from) = (texture_name(&texture, scene)?, texture_name(&from, scene)?);
-    push(scene, body, Command::UpdateTexture { texture, from, level: level.or(0)?, x: x.or(0)?, y: y.or(0)? })
+    let (texture, from) = (texture_name(&texture, draft)?, texture_name(&from, draft)?);
+    push(draft, body, Command::UpdateTexture { texture, from, level: level.or(0)?, x: x.or(0)?, y: y.or(0)? })
 }
 
-fn read_palette(body: &Node, scene: &mut Scene) -> Result<()> {
+fn read_palette(body: &Node, draft: &mut Draft) -> Result<()> {
     let [texture, first, colors] = body.fields(["texture", "first", "colors"])?;
-    let texture = texture_name(&texture, scene)?;
-    push(scene, body, Command::Palette { texture, first: first.or(0)?, colors: colors.read()? })
+    let texture = texture_name(&texture, draft)?;
+    push(draft, body, Command::Palette { texture, first: first.or(0)?, colors: colors.read()? })
 }
 
-fn read_color_key(body: &Node, scene: &mut Scene) -> Result<()> {
+fn read_color_key(body: &Node, draft: &mut Draft) -> Result<()> {
     let [texture, raw] = body.fields(["texture", "raw"])?;
-    push(scene, body, Command::ColorKey(texture_name(&texture, scene)?, raw.read()?))
+    push(draft, body, Command::ColorKey(texture_name(&texture, draft)?, raw.read()?))
 }
 
-fn read_update_vertices(body: &Node, scene: &mut Scene) -> Result<()> {
+fn read_update_vertices(body: &Node, draft: &mut Draft) -> Result<()> {
     let [mesh, first, vertices] = body.fields(["mesh", "first", "vertices"])?;
-    let mesh = mesh.required()?.resource("mesh", &scene.meshes)?;
-    push(scene, body, Command::UpdateVertices { mesh, first: first.or(0)?, vertices: vertices.read()? })
+    let mesh = draft.mesh(mesh.required()?)?;
+    push(draft, body, Command::UpdateVertices { mesh, first: first.or(0)?, vertices: vertices.read()? })
 }
 
-fn read_preload(body: &Node, scene: &mut Scene) -> Result<()> {
+fn read_preload(body: &Node, draft: &mut Draft) -> Result<()> {
     let [texture, mesh] = body.fields(["texture", "mesh"])?;
     let command = match (texture.node, mesh.node) {
-        (Some(name), None) => Command::PreloadTexture(name.resource("texture", &scene.textures)?),
-        (None, Some(name)) => Command::PreloadMesh(name.resource("mesh", &scene.meshes)?),
+        (Some(name), None) => Command::PreloadTexture(draft.texture(&name)?),
+        (None, Some(name)) => Command::PreloadMesh(draft.mesh(&name)?),
         _ => return Err(body.error("a preload has exactly one of \"texture\" and \"mesh\"")),
     };
-    push(scene, body, command)
+    push(draft, body, command)
 }
 
-fn read_blit(body: &Node, scene: &mut Scene) -> Result<()> {
+fn read_blit(body: &Node, draft: &mut Draft) -> Result<()> {
     let [texture, source, to, key] = body.fields(["texture", "source", "to", "key"])?;
-    let texture = texture_name(&texture, scene)?;
-    push(scene, body, Command::Blit { texture, source: source.optional()?, to: to.read()?, keyed: key.or(false)? })
+    let texture = texture_name(&texture, draft)?;
+    push(draft, body, Command::Blit { texture, source: source.optional()?, to: to.read()?, keyed: key.or(false)? })
 }
 
-fn read_copy(body: &Node, scene: &mut Scene) -> Result<()> {
+fn read_copy(body: &Node, draft: &mut Draft) -> Result<()> {
     let [texture, source, x, y] = body.fields(["texture", "source", "x", "y"])?;
-    let texture = texture_name(&texture, scene)?;
-    push(scene, body, Command::CopyToTexture { texture, source: source.read()?, x: x.or(0)?, y: y.or(0)? })
+    let texture = texture_name(&texture, draft)?;
+    push(draft, body, Command::CopyToTexture { texture, source: source.read()?, x: x.or(0)?, y: y.or(0)? })
 }
 
-fn read_select_target(body: &Node, scene: &mut Scene) -> Result<()> {
+fn read_select_target(body: &Node, draft: &mut Draft) -> Result<()> {
     let name = match body.json {
         Json::Null => None,
-        _ => Some(body.resource("target", &scene.targets)?),
+        _ => Some(draft.target(body)?),
     };
-    push(scene, body, Command::SelectTarget(name))
+    push(draft, body, Command::SelectTarget(name))
 }
 
 /// The key and the body of a command, if it is one of these.

@@ -1,6 +1,7 @@
 //! Scene files: Direct3D 6 calls as JSON. `docs/scene-files.md` describes them.
 
 mod command;
+mod draft;
 mod frames;
 mod json;
 mod mesh;
@@ -14,10 +15,12 @@ use std::path::Path;
 
 use hal6_api::{Target, TargetFormat};
 
+use self::draft::Draft;
 use self::json::Json;
 use self::node::{Field, Node};
 use self::value::Value;
 use crate::error::Locate;
+use crate::finder::Finder;
 use crate::limits::Budget;
 use crate::{Result, Scene};
 
@@ -41,11 +44,11 @@ pub fn read(text: &str, folder: &Path) -> Result<Scene> {
     target.validate().at("width, height")?;
 
     let mut scene = Scene::new(target);
-    let mut budget = Budget::default();
+    let (mut budget, finder) = (Budget::default(), Finder::default());
     scene.description = description.or(String::new())?;
     scene.targets = read_named(&targets, |node| node.read())?;
     scene.textures = read_named(&textures, |node| {
-        let texture = texture::read(node, folder, &mut scene.origin.named)?;
+        let texture = texture::read(node, |name| finder.locate(folder, name), &mut scene.origin.named)?;
         budget.add_texture(&texture).at(node)?;
         Ok(texture)
     })?;
@@ -54,10 +57,11 @@ pub fn read(text: &str, folder: &Path) -> Result<Scene> {
         budget.add_geometry(mesh.vertices.len(), mesh.indices.as_ref().map_or(0, Vec::len)).at(node)?;
         Ok(mesh)
     })?;
+    let mut draft = Draft::new(scene);
     for command in commands.required()?.items()? {
-        command::read(&command, number, &mut scene)?;
+        command::read(&command, number, &mut draft)?;
     }
-    Ok(scene)
+    Ok(draft.scene)
 }
 
 fn read_named<T>(field: &Field, mut read: impl FnMut(&Node) -> Result<T>) -> Result<BTreeMap<String, T>> {

@@ -1,11 +1,10 @@
 //! Walks the JSON tree while knowing the way back, so that every error has its place.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use super::json::Json;
 use super::value::Value;
-use crate::disk::alike;
+use crate::names::alike;
 use crate::{Error, Result};
 
 /// Below this likeness, from 0 to 1, the nearest name is no help, and up to so many are listed instead.
@@ -120,19 +119,6 @@ impl<'a> Node<'a> {
             None => "the scene has none".into(),
         };
         Err(self.error(format!("unknown {kind} {}; {advice}", quoted(word))))
-    }
-
-    /// The name of the resource that this string means: the same name, or else the same but for case.
-    pub fn resource<T>(&self, kind: &str, resources: &BTreeMap<String, T>) -> Result<String> {
-        let word = self.text()?;
-        if resources.contains_key(word) {
-            return Ok(word.into());
-        }
-        let mut found = resources.keys().filter(|name| alike(name, word.trim()));
-        if let (Some(one), Some(other)) = (found.next(), found.next()) {
-            return Err(self.error(format!("{word:?} could be the {kind} {one:?} or {other:?}")));
-        }
-        self.choose(kind, word, resources.keys().map(|name| (name, name))).cloned()
     }
 }
 

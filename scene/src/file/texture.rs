@@ -1,7 +1,7 @@
 //! The textures of a scene file: from images, from a DDS file, or written out in the file itself.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hal6_api::{Color, Format, Palette, Texture};
@@ -13,7 +13,8 @@ use super::value::Value;
 use crate::error::Locate;
 use crate::{Error, Result, dds, disk};
 
-pub fn read(node: &Node, folder: &Path, named: &mut Vec<PathBuf>) -> Result<Texture> {
+/// Reads a texture, whose files `locate` finds.
+pub fn read(node: &Node, locate: impl Fn(&str) -> PathBuf, named: &mut Vec<PathBuf>) -> Result<Texture> {
     let [file, levels, data, format, width, height, palette, palette_alpha, color_key, raw_color_key] =
         node.fields([
             "file",
@@ -36,11 +37,11 @@ pub fn read(node: &Node, folder: &Path, named: &mut Vec<PathBuf>) -> Result<Text
             .iter()
             .try_for_each(|field| field.forbid("the size comes from the file; this key goes with \"data\""))?;
     }
-    let path = |name: &Node| name.text().map(|name| disk::locate(folder, name));
+    let path = |name: &Node| name.text().map(&locate);
     let names = levels.node.iter().flat_map(Node::items).flatten().chain(file.node);
     named.extend(names.filter_map(|name| path(&name).ok()));
     let from_images = |names: &[Node]| {
-        let images = read_levels(names, folder)?;
+        let images = read_levels(names, &locate)?;
         pack(&images, chosen, &palette, &palette_alpha).at(node)
     };
 
@@ -87,10 +88,10 @@ pub fn read(node: &Node, folder: &Path, named: &mut Vec<PathBuf>) -> Result<Text
 }
 
 /// One image for each mip level, each half the size of the last.
-fn read_levels(names: &[Node], folder: &Path) -> Result<Vec<RgbaImage>> {
+fn read_levels(names: &[Node], locate: impl Fn(&str) -> PathBuf) -> Result<Vec<RgbaImage>> {
     let mut images: Vec<RgbaImage> = Vec::new();
     for name in names {
-        let image = disk::read_image(&disk::locate(folder, name.text()?)).at(name)?;
+        let image = disk::read_image(&locate(name.text()?)).at(name)?;
         if let Some((last_width, last_height)) = images.last().map(RgbaImage::dimensions) {
             let (width, height) = ((last_width / 2).max(1), (last_height / 2).max(1));
             if image.dimensions() != (width, height) {

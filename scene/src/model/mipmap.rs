@@ -1,13 +1,25 @@
 //! Makes a mip-mapped texture from an image of any size.
 
-use hal6_api::{Format, MAX_TEXTURE_SIZE, Texture};
-use image::RgbaImage;
-use image::imageops::{self, FilterType};
+use std::path::Path;
 
-use crate::Result;
+use hal6_api::{Format, MAX_TEXTURE_SIZE, Texture};
+use image::imageops::{self, FilterType};
+use image::{ImageFormat, RgbaImage};
+
+use crate::{Result, dds, disk};
+
+/// The texture in an image file, which may be a DDS file. `format` serves for one whose bytes do not tell it.
+pub fn decode(bytes: &[u8], format: Option<ImageFormat>) -> Result<Texture> {
+    if bytes.starts_with(dds::MAGIC) { dds::decode(bytes) } else { texture(&disk::decode_image(bytes, format)?) }
+}
+
+/// The same, from the disk.
+pub fn read(path: &Path) -> Result<Texture> {
+    decode(&disk::read(path)?, ImageFormat::from_path(path).ok()).map_err(|error| error.in_file(path))
+}
 
 /// The image at the nearest size that a texture can have, with every mip level.
-pub fn texture(image: &RgbaImage) -> Result<Texture> {
+fn texture(image: &RgbaImage) -> Result<Texture> {
     let (width, height) = (nearest_side(image.width()), nearest_side(image.height()));
     let mut levels = vec![imageops::resize(image, width, height, FilterType::Triangle)];
     while let Some(last) = levels.last().filter(|last| last.dimensions() != (1, 1)) {

@@ -7,8 +7,9 @@ mod obj;
 mod split;
 mod studio;
 mod trim;
+mod warnings;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::path::PathBuf;
 
@@ -17,6 +18,7 @@ use hal6_api::{Address, Primitive, Texture};
 
 pub use self::gltf::read as read_gltf;
 pub use self::obj::read as read_obj;
+use self::warnings::Warnings;
 use crate::Result;
 use crate::limits::Budget;
 
@@ -24,18 +26,20 @@ use crate::limits::Budget;
 #[derive(Default)]
 struct Model {
     parts: Vec<Part>,
-    /// `None` stands for an image that could not be read.
+    /// By their places in the file. `None` stands for an image that could not be read.
     textures: BTreeMap<String, Option<Texture>>,
     /// The libraries, buffers and images that it names, whether or not they are drawn.
     files: Vec<PathBuf>,
-    warnings: Vec<String>,
-    /// The topics of [`Model::warn_once`] so far.
-    warned: HashSet<String>,
+    warnings: Warnings,
+    /// Whether a primitive has been left out for a position that is not finite.
+    has_dropped: bool,
     budget: Budget,
 }
 
 /// A list of points, lines or triangles with one finish. It may be of any length.
 struct Part {
+    /// Where it is in the file, for messages.
+    place: String,
     primitive: Primitive,
     points: Vec<Point>,
     indices: Vec<u32>,
@@ -100,8 +104,14 @@ impl Default for Finish {
 impl Model {
     /// Adds a part, with normals that are smooth across edges of less than `crease` radians if it has none.
     fn add_part(&mut self, mut part: Part, crease: f32) -> Result<()> {
+        self.budget.add_part()?;
+        for point in part.points.iter_mut().filter(|point| !point.uv.is_finite()) {
+            let warning = || format!("{}: a texture coordinate is not finite; using 0 for each such", part.place);
+            self.warnings.once("texture coordinate", warning);
+            point.uv = Vec2::select(point.uv.is_finite_mask(), point.uv, Vec2::ZERO);
+        }
         if part.primitive == Primitive::TriangleList {
-            normals::complete(&mut part, crease);
+            normals::complete(&mut part, crease)?;
         }
         self.budget.add_geometry(part.points.len(), part.indices.len())?;
         if !part.indices.is_empty() {
@@ -121,11 +131,11 @@ impl Model {
         Ok(self.textures[name].as_ref())
     }
 
-    /// Warns of the first of what may be very many like things.
-    fn warn_once(&mut self, topic: &str, warning: impl FnOnce() -> String) {
-        if self.warned.insert(topic.into()) {
-            self.warnings.push(warning());
-        }
+    /// Warns that the part at `place` is drawn without its texture, for want of coordinates.
+    fn warn_of_no_uv(&mut self, place: &str) {
+        let warning =
+            || format!("{place}: there are no texture coordinates; drawing any such part without its texture");
+        self.warnings.once("no coordinates", warning);
     }
 }
 

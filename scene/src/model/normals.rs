@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use hal6_api::glam::DVec3;
 
 use super::{Part, Point};
+use crate::Result;
+use crate::limits::Budget;
 
 /// The crease of flat shading: only faces in one plane share a normal.
 pub const FLAT: f32 = 0.001;
@@ -18,10 +20,10 @@ struct Patch {
 /// Gives a normal to every vertex that has none, or one that points nowhere.
 ///
 /// Faces within `crease` radians of each other are smooth; a vertex on a sharper edge is doubled.
-pub fn complete(part: &mut Part, crease: f32) {
+pub fn complete(part: &mut Part, crease: f32) -> Result<()> {
     let usable = |point: &Point| part.has_normals && point.normal.try_normalize().is_some();
     if part.points.iter().all(usable) {
-        return;
+        return Ok(());
     }
     let threshold = f64::from(crease).cos();
     let mut patches: Vec<Patch> = Vec::new();
@@ -50,6 +52,8 @@ pub fn complete(part: &mut Part, crease: f32) {
             });
             corners.push((*index, patch));
         }
+        // Each patch is a vertex at least.
+        Budget::default().add_geometry(patches.len(), 0)?;
     }
 
     let with_normal = |(index, patch): (u32, Option<usize>)| {
@@ -58,6 +62,8 @@ pub fn complete(part: &mut Part, crease: f32) {
         Point { normal: made.unwrap_or(point.normal), ..point }
     };
     let (distinct, indices) = super::index(corners);
+    Budget::default().add_geometry(distinct.len(), 0)?;
     (part.points, part.indices) = (distinct.into_iter().map(with_normal).collect(), indices);
     part.has_normals = true;
+    Ok(())
 }

@@ -8,6 +8,7 @@ use hal6_api::{
 
 use super::split::split;
 use super::{Coverage, Model, Part, Point};
+use crate::error::Locate;
 use crate::{Command, Error, Mesh, Result, Scene};
 
 const TARGET: Target = Target::new(320, 240);
@@ -22,7 +23,7 @@ const FILL: f32 = 0.95;
 
 impl Model {
     pub(super) fn into_scene(mut self) -> Result<Scene> {
-        if self.parts.is_empty() {
+        if self.parts.is_empty() && !self.has_dropped {
             return Err(Error::input("the model has nothing to draw"));
         }
         let mut scene = Scene::new(TARGET);
@@ -34,9 +35,10 @@ impl Model {
             let next = settings_for(part);
             draws.extend(next.iter().filter(|command| !settings.contains(*command)).cloned());
             settings = next;
-            for mesh in meshes_of(part, &placement)? {
+            for mesh in meshes_of(part, &placement).at(&part.place)? {
                 let name = format!("part{}", scene.meshes.len());
                 draws.push(Command::draw(&name));
+                scene.origin.mesh_places.insert(name.clone(), part.place.clone());
                 scene.meshes.insert(name, mesh);
             }
         }
@@ -46,7 +48,8 @@ impl Model {
         scene.commands.extend(set_up.map(Command::Set).chain(draws));
         scene.textures = self.textures.into_iter().filter_map(|(name, texture)| Some((name, texture?))).collect();
         scene.remove_unused();
-        scene.origin.warnings = self.warnings;
+        scene.origin.texture_places = scene.textures.keys().map(|name| (name.clone(), name.clone())).collect();
+        scene.origin.warnings = self.warnings.lines;
         scene.origin.named = self.files;
         scene.origin.is_model = true;
         scene.validate()?;

@@ -9,14 +9,11 @@ use crate::support::*;
 const MODELS: &str = "/usr/share/assimp/models";
 
 /// The end of each refused file's path, and a part of its message. Every other file draws.
-const REFUSED: [(&str, &str); 20] = [
+const REFUSED: [(&str, &str); 17] = [
     ("number_formats.obj", "line 11: \"3.1+e2\" is not a finite number"),
     ("invalid/empty.obj", "the file is empty"),
     ("invalid/malformed.obj", "line 23: index 12 is out of range"),
     ("invalid/malformed2.obj", "line 23: this \"f\" names no vertex"),
-    ("IncorrectVertexArrays/Cube_v1.gltf", "needs a multiple of"),
-    ("IncorrectVertexArrays/Cube.gltf", "needs a multiple of"),
-    ("BoxWithInfinites.glb", "not finite"),
     ("AllIndicesOutOfRange.gltf", "index 65535 is out of range"),
     ("IndexOutOfRange.gltf", "index 255 is out of range"),
     ("MissingBin/BoxTextured.gltf", "BoxTextured0.bin: cannot read the file"),
@@ -49,7 +46,8 @@ fn ordinary_models_draw_and_broken_ones_say_why() {
                 let mut recorder = Recorder::new(Checker::default());
                 scene.play(&mut recorder).unwrap();
                 assert_eq!(recorder.scene().unwrap().meshes.len(), scene.meshes.len());
-                assert!(recorder.into_inner().primitives > 0, "{path:?}");
+                // Each triangle of this one has an infinite corner.
+                assert_eq!(recorder.into_inner().primitives == 0, path.ends_with("BoxWithInfinites.glb"), "{path:?}");
             }
             (Err(error), Some((_, cause))) => assert!(error.to_string().contains(cause), "{error}"),
             (loaded, _) => panic!("{path:?} gave {:?}", loaded.err()),

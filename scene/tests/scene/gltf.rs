@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::obj::{TRIANGLE, obj};
 use crate::support::*;
 
-fn gltf_triangle() -> Value {
+pub fn gltf_triangle() -> Value {
     json!({
         "asset": {"version": "2.0"},
         "scenes": [{"nodes": [0]}],
@@ -24,11 +24,15 @@ fn gltf_triangle() -> Value {
     })
 }
 
-fn gltf(document: &Value) -> Result<Scene, String> {
+pub fn gltf(document: &Value) -> Result<Scene, String> {
+    gltf_text(&document.to_string())
+}
+
+pub fn gltf_text(text: &str) -> Result<Scene, String> {
     let positions = [0.0, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes);
     let to_joint = Mat4::from_scale(Vec3::new(0.25, 1.0, 1.0)).to_cols_array().map(f32::to_le_bytes);
     load(&[
-        ("a.gltf", document.to_string().as_bytes()),
+        ("a.gltf", text.as_bytes()),
         ("the data.bin", &[positions.as_flattened(), &[0, 1, 2, 0], to_joint.as_flattened()].concat()),
     ])
 }
@@ -57,7 +61,7 @@ fn no_single_wrong_value_in_a_gltf_file_causes_a_panic() {
         let mut document = gltf_triangle();
         *document.pointer_mut(place).unwrap() = value.clone();
         match gltf(&document) {
-            Ok(scene) => assert!(played(&scene).primitives > 0),
+            Ok(scene) => assert!(played(&scene).primitives > 0 || !scene.warnings().is_empty()),
             Err(message) => assert!(message.starts_with("a.gltf: "), "{message}"),
         }
     }

@@ -6,5 +6,7 @@ mod errors;
 mod files;
 mod frames;
 mod gltf;
+mod large;
 mod obj;
+mod odd_models;
 mod support;

@@ -3,6 +3,8 @@
 //! The `gltf` crate's own readers trust the file's types, counts and strides, and panic on bad ones.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
 
 use gltf::accessor::DataType;
 use gltf::accessor::sparse::IndexType;
@@ -10,9 +12,37 @@ use gltf::buffer::View;
 use hal6_api::glam::DVec4;
 
 use super::container::Asset;
-use crate::error::Locate;
 use crate::limits::Budget;
 use crate::{Error, Result};
+
+/// Opens each of an asset's accessors once, however many primitives share it.
+pub struct Accessors<'a> {
+    pub asset: &'a Asset<'a>,
+    opened: HashMap<usize, Rc<Elements<'a>>>,
+    /// The indices of sparse elements.
+    budget: Budget,
+}
+
+impl<'a> Accessors<'a> {
+    pub fn new(asset: &'a Asset<'a>) -> Self {
+        Self { asset, opened: HashMap::new(), budget: Budget::default() }
+    }
+
+    /// The elements of an accessor, which must have at least so many components.
+    pub fn open(&mut self, accessor: gltf::Accessor<'a>, components: usize) -> Result<Rc<Elements<'a>>> {
+        let (index, found) = (accessor.index(), accessor.dimensions().multiplicity());
+        let blame = |error: Error| error.at(format_args!("accessors[{index}]"));
+        if found < components {
+            return Err(blame(Error::input(format!("its elements need {components} components, not {found}"))));
+        }
+        Ok(Rc::clone(match self.opened.entry(index) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                entry.insert(Elements::open(self.asset, accessor, &mut self.budget).map_err(blame)?.into())
+            }
+        }))
+    }
+}
 
 /// An accessor's elements. Each is decoded when it is asked for, since many primitives may take a
 /// few each of one long accessor.
@@ -24,17 +54,8 @@ pub struct Elements<'a> {
 }
 
 impl<'a> Elements<'a> {
-    /// Opens an accessor whose elements have at least so many components.
-    pub fn new(asset: &'a Asset, accessor: gltf::Accessor<'a>, components: usize) -> Result<Self> {
-        let place = format!("accessors[{}]", accessor.index());
-        Self::open(asset, accessor, components).at(place)
-    }
-
-    fn open(asset: &'a Asset, accessor: gltf::Accessor<'a>, components: usize) -> Result<Self> {
-        let (count, size, found) = (accessor.count(), accessor.size(), accessor.dimensions().multiplicity());
-        if found < components {
-            return Err(Error::input(format!("its elements need {components} components, not {found}")));
-        }
+    fn open(asset: &'a Asset, accessor: gltf::Accessor<'a>, budget: &mut Budget) -> Result<Self> {
+        let (count, size) = (accessor.count(), accessor.size());
         let dense = accessor.view().map(|view| Run::new(asset, &view, accessor.offset(), count, size)).transpose()?;
         let mut sparse = HashMap::new();
         if let Some(changes) = accessor.sparse() {
@@ -42,6 +63,7 @@ impl<'a> Elements<'a> {
             let place_size = IndexType::size(&places.index_type());
             let places = Run::new(asset, &places.view(), places.offset(), changes.count(), place_size)?;
             let values = Run::new(asset, &values.view(), values.offset(), changes.count(), size)?;
+            budget.add_geometry(0, changes.count())?;
             sparse.extend((0..changes.count()).map(|n| (unsigned(places.get(n)) as usize, values.get(n))));
         }
         if sparse.keys().any(|&place| place >= count) {

@@ -11,10 +11,10 @@ use super::version1;
 use crate::{Error, Result};
 
 pub fn parse(text: &str) -> Result<gltf::Document> {
-    let mut loose: Value = serde_json::from_str(text).map_err(|error| Error::in_json(&error, text))?;
+    let (mut loose, values) = super::json::parse(text)?;
     // Version 1 keeps its objects by name, and version 2 in lists.
     if loose["meshes"].is_object() {
-        loose = version1::upgrade(&loose)?;
+        loose = version1::upgrade(&loose, values)?;
     }
     tidy(&mut loose);
     let mut root: Root = serde_path_to_error::deserialize(loose)
@@ -55,30 +55,15 @@ pub fn parse(text: &str) -> Result<gltf::Document> {
     })
 }
 
-/// Gives every scene a list of nodes, and takes out animations, cameras and `extras`.
+/// Gives every scene a list of nodes, and takes the cameras from the nodes.
 fn tidy(document: &mut Value) {
     for scene in members(document, "scenes") {
         scene.entry("nodes").or_insert(json!([]));
     }
     members(document, "nodes").for_each(|node| drop(node.remove("camera")));
-    if let Some(document) = document.as_object_mut() {
-        document.retain(|key, _| key != "animations" && key != "cameras");
-    }
-    remove_extras(document);
 }
 
 /// The objects in one of the document's lists.
 fn members<'a>(document: &'a mut Value, list: &str) -> impl Iterator<Item = &'a mut Map<String, Value>> {
     document.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten().filter_map(Value::as_object_mut)
-}
-
-fn remove_extras(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(remove_extras),
-        Value::Object(entries) => {
-            entries.remove("extras");
-            entries.values_mut().for_each(remove_extras);
-        }
-        _ => {}
-    }
 }

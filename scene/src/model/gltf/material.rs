@@ -7,7 +7,8 @@ use hal6_api::glam::{Affine2, Vec3, Vec4};
 
 use super::container::Asset;
 use crate::Result;
-use crate::model::{Coverage, Finish, Model, mipmap};
+use crate::error::Locate;
+use crate::model::{Coverage, Finish, Model};
 
 /// Where a finish's texture takes its coordinates from.
 #[derive(Default)]
@@ -46,8 +47,8 @@ pub fn finish(asset: &Asset, material: &gltf::Material, model: &mut Model) -> Re
 
     if let Some(map) = map {
         let (image, sampler) = (map.texture().source().index(), map.texture().sampler());
-        let name = format!("image{image}");
-        finish.texture = model.texture(&name, || mipmap::texture(&asset.image(image)?))?.map(|_| name);
+        let name = format!("images[{image}]");
+        finish.texture = model.texture(&name, || asset.texture(image).at(&name))?.map(|_| name);
         finish.blocky = sampler.mag_filter() == Some(MagFilter::Nearest);
         finish.address = [sampler.wrap_s(), sampler.wrap_t()].map(|mode| match mode {
             WrappingMode::Repeat => Address::Wrap,

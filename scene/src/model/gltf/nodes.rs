@@ -4,13 +4,12 @@ use std::collections::VecDeque;
 
 use hal6_api::glam::{DMat4, Mat4};
 
-use super::accessor::Elements;
-use super::container::Asset;
+use super::accessor::Accessors;
 use crate::{Error, Result};
 
 /// Each mesh of the default scene, with its matrix. With no scene, each mesh of the file.
-pub fn instances<'a>(asset: &'a Asset) -> Result<Vec<(gltf::Mesh<'a>, DMat4)>> {
-    let document = &asset.document;
+pub fn instances<'a>(accessors: &mut Accessors<'a>) -> Result<Vec<(gltf::Mesh<'a>, DMat4)>> {
+    let document = &accessors.asset.document;
     let Some(scene) = document.default_scene().or_else(|| document.scenes().next()) else {
         return Ok(document.meshes().map(|mesh| (mesh, DMat4::IDENTITY)).collect());
     };
@@ -27,7 +26,7 @@ pub fn instances<'a>(asset: &'a Asset) -> Result<Vec<(gltf::Mesh<'a>, DMat4)>> {
         waiting.extend(node.children().map(|child| (child, matrix)));
     }
     let place = |(mesh, matrix, skin): (_, _, Option<_>)| {
-        let bound = skin.map(|skin| bind_pose(asset, &skin, &matrices)).transpose()?;
+        let bound = skin.map(|skin| bind_pose(accessors, &skin, &matrices)).transpose()?;
         Ok((mesh, bound.flatten().unwrap_or(matrix)))
     };
     instances.into_iter().map(place).collect()
@@ -35,10 +34,14 @@ pub fn instances<'a>(asset: &'a Asset) -> Result<Vec<(gltf::Mesh<'a>, DMat4)>> {
 
 /// A skinned mesh is placed by its joints, and not by its node. In the pose that it was bound in
 /// they all agree, so the first one serves, if it is in the scene.
-fn bind_pose<'a>(asset: &'a Asset, skin: &gltf::Skin<'a>, matrices: &[Option<DMat4>]) -> Result<Option<DMat4>> {
+fn bind_pose<'a>(
+    accessors: &mut Accessors<'a>,
+    skin: &gltf::Skin<'a>,
+    matrices: &[Option<DMat4>],
+) -> Result<Option<DMat4>> {
     let mut to_joint = DMat4::IDENTITY;
     if let Some(accessor) = skin.inverse_bind_matrices().filter(|accessor| accessor.count() > 0) {
-        to_joint = DMat4::from_cols_slice(&Elements::new(asset, accessor, 16)?.components(0).collect::<Vec<_>>());
+        to_joint = DMat4::from_cols_slice(&accessors.open(accessor, 16)?.components(0).collect::<Vec<_>>());
     }
     Ok(skin.joints().next().and_then(|joint| matrices[joint.index()]).map(|joint| joint * to_joint))
 }

@@ -6,6 +6,9 @@ use serde_json::{Map, Value, json};
 
 use crate::{Error, Result};
 
+/// The most values in a document. Each may become several objects.
+const MOST_VALUES: usize = 500_000;
+
 /// Version 1 refers to an object by its name, and version 2 by its place in a list.
 struct Old<'a> {
     document: &'a Value,
@@ -54,13 +57,22 @@ fn object<const N: usize>(old: &Value, keys: &[&str], more: [(&str, Value); N]) 
     entries.filter(|(_, value)| !value.is_null()).collect()
 }
 
-pub fn upgrade(document: &Value) -> Result<Value> {
+/// Restates a document that holds so many JSON `values`.
+pub fn upgrade(document: &Value, values: usize) -> Result<Value> {
+    if values > MOST_VALUES {
+        return Err(Error::input(format!("the model is past the limit of {MOST_VALUES} JSON values in glTF 1.0")));
+    }
     let old = Old::new(document);
     let buffers = old.each("buffers", |name, buffer| {
         let uri = if name.ends_with("binary_glTF") { Value::Null } else { buffer["uri"].clone() };
         Ok(object(buffer, &[], [("uri", uri), ("byteLength", buffer["byteLength"].as_u64().unwrap_or(0).into())]))
     })?;
     let mut views = old.each("bufferViews", |_, view| {
+        // They are copied for each accessor.
+        if let Some(key) = ["byteOffset", "byteLength"].iter().find(|&key| !view[key].is_null() && !view[key].is_u64())
+        {
+            return Err(Error::input(format!("its {key} is not a whole number")));
+        }
         Ok(object(view, &["byteOffset", "byteLength"], [("buffer", old.place("buffers", &view["buffer"])?)]))
     })?;
     // The stride has moved from the accessor to the view, so each accessor gets a view of its own.

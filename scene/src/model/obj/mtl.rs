@@ -1,25 +1,22 @@
-//! The MTL files that hold an OBJ file's materials.
+//! A material of an MTL file.
 
-use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use hal6_api::glam::{Affine2, DVec3, Vec2, Vec3};
 use hal6_api::{Address, Texture};
 
-use super::statement::{Statement, statements, uncommented};
+use super::statement::{self, Statement, uncommented};
+use crate::finder::Finder;
 use crate::model::{Coverage, Finish, Model, mipmap};
-use crate::{Error, Result, dds, disk};
+use crate::{Error, Result, disk};
 
-/// The materials of every library that a file names.
-#[derive(Default)]
-pub struct Library {
-    materials: BTreeMap<String, Material>,
-    files: HashSet<PathBuf>,
-}
+/// The statements that exporters write, and that one pass of Direct3D 6 has no use for. They get no warning.
+const UNUSED: &str = "ka ni tf kt km sharpness pr pm ps pc pcr aniso anisor bump decal disp norm refl map_aat \
+                      map_ka map_ks map_ns map_kn map_tr map_bump map_disp map_refl map_opacity map_pr map_pm map_ps";
 
 /// Those of a material's statements that matter.
 #[derive(Default)]
-struct Material {
+pub struct Material {
     diffuse: Option<Vec3>,
     specular: Vec3,
     emissive: Vec3,
@@ -40,67 +37,9 @@ struct Map {
     offset: Vec2,
 }
 
-impl Library {
-    /// Reads what follows `mtllib` in the file at `obj`: one name, which may hold spaces, or several.
-    pub fn add(&mut self, names: &str, obj: &Path, model: &mut Model) -> Result<()> {
-        let folder = disk::folder_of(obj);
-        let whole = find(folder, names);
-        let several: Vec<_> = uncommented(names).split_whitespace().map(|name| find(folder, name)).collect();
-        let paths = if whole.is_file() || !several.iter().any(|path| path.is_file()) { vec![whole] } else { several };
-        // A model is often renamed along with its library, and still names the old one.
-        let namesake = disk::locate(folder, &format!("{}.mtl", obj.file_stem().unwrap_or_default().display()));
-        for path in paths {
-            if self.files.insert(path.clone()) {
-                match disk::read(&path) {
-                    Ok(bytes) => self.parse(&bytes, &path, model)?,
-                    Err(error) if namesake.is_file() && self.files.insert(namesake.clone()) => {
-                        model.warnings.push(format!("{error}; using {}", namesake.display()));
-                        self.parse(&disk::read(&namesake)?, &namesake, model)?;
-                    }
-                    Err(error) => model.warnings.push(format!("{error}; drawing without its materials")),
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn parse(&mut self, bytes: &[u8], path: &Path, model: &mut Model) -> Result<()> {
-        model.files.push(path.into());
-        let mut materials: Vec<(String, Material)> = Vec::new();
-        for statement in statements(&disk::text(bytes)) {
-            if statement.keyword.eq_ignore_ascii_case("newmtl") {
-                materials.push((statement.rest, Material::default()));
-            } else if let Some((_, material)) = materials.last_mut() {
-                let taken = material.take(&statement, disk::folder_of(path), model);
-                taken.map_err(|error| statement.blame(error).in_file(path))?;
-            }
-        }
-        self.materials.extend(materials);
-        Ok(())
-    }
-
-    /// The material of this name, or else of the same but for case and comments, and what it does to texture
-    /// coordinates. Its texture is loaded into the model if the mesh `has_uv`.
-    pub fn finish(&self, name: &str, has_uv: bool, model: &mut Model) -> Result<(Finish, Affine2)> {
-        if let Some(material) = self.materials.get(name) {
-            return material.finish(has_uv, model);
-        }
-        let mut alike = self.materials.iter().filter(|(known, _)| disk::alike(uncommented(known), uncommented(name)));
-        let fault = match (alike.next(), alike.next()) {
-            (Some((_, material)), None) => return material.finish(has_uv, model),
-            (Some((one, _)), Some((other, _))) => format!("{name:?} could be the material {one:?} or {other:?}"),
-            (None, _) => format!("no library has the material {name:?}"),
-        };
-        // Blender writes "(null)" for no material.
-        if !self.materials.is_empty() && !["", "(null)"].contains(&name) {
-            model.warn_once(&format!("material {name}"), || format!("{fault}; drawing without it"));
-        }
-        Ok((Finish::default(), Affine2::IDENTITY))
-    }
-}
-
 impl Material {
-    fn take(&mut self, statement: &Statement, folder: &Path, model: &mut Model) -> Result<()> {
+    /// Takes a statement of the library at `path`.
+    pub fn take(&mut self, statement: &Statement, path: &Path, finder: &Finder, model: &mut Model) -> Result<()> {
         let number = || statement.numbers(1..=1).map(|numbers| numbers[0] as f32);
         let color = || match statement.numbers(1..=4)?[..] {
             [grey] => Ok(Vec3::splat(grey as f32)),
@@ -110,14 +49,24 @@ impl Material {
         let is_other_form = matches!(statement.words().next(), Some("spectral" | "xyz" | "-halo"));
         let keyword = statement.keyword.to_ascii_lowercase();
         let is_map = keyword.starts_with("map_") || ["bump", "decal", "disp", "norm", "refl"].contains(&&*keyword);
-        let map = is_map.then(|| Map::parse(&statement.rest, folder));
+        let map = is_map.then(|| Map::parse(&statement.rest, finder, disk::folder_of(path)));
         model.files.extend(map.iter().map(|map| map.path.clone()));
+        let is_not_finite = statement.words().any(|word| statement::number(word).is_some_and(f64::is_nan));
+        let mut warn = |fault: &str| {
+            model.warnings.once(&format!("{keyword} {fault}"), || {
+                let (path, line, keyword) = (path.display(), statement.line, &statement.keyword);
+                format!("{path}: line {line}: {keyword:?} {fault}; drawing without any such line")
+            });
+        };
         match keyword.as_str() {
+            _ if UNUSED.split(' ').any(|unused| unused == keyword) => {}
+            "map_kd" if statement.rest.is_empty() => warn("names no image"),
             _ if statement.rest.is_empty() => {}
             "map_kd" => self.map = map,
             "map_d" => self.has_alpha_map = true,
             "map_ke" => self.has_emissive_map = true,
-            _ if is_other_form => {}
+            "kd" | "ks" | "ke" | "d" if is_other_form => {}
+            "kd" | "ks" | "ke" | "ns" | "d" | "tr" | "illum" if is_not_finite => warn("is not finite"),
             "kd" => self.diffuse = Some(color().map(|color| color / super::white([color].into_iter()))?),
             "ks" => self.specular = color()?,
             "ke" => self.emissive = color()?,
@@ -126,12 +75,13 @@ impl Material {
             // Programs disagree on which end of it is opaque, and none means a wholly clear material.
             "tr" => self.alpha = self.alpha.or(Some(1.0 - number()?).filter(|&alpha| alpha > 0.0)),
             "illum" => self.matte = number()? < 2.0,
-            _ => {}
+            _ => warn("is not a statement that hal6 reads"),
         }
         Ok(())
     }
 
-    fn finish(&self, has_uv: bool, model: &mut Model) -> Result<(Finish, Affine2)> {
+    /// The finish of the faces at `place`, and what it does to their texture coordinates.
+    pub fn finish(&self, has_uv: bool, place: &str, model: &mut Model) -> Result<(Finish, Affine2)> {
         let mut finish = Finish {
             specular: if self.matte { Vec3::ZERO } else { self.specular },
             power: self.power,
@@ -140,9 +90,12 @@ impl Material {
             ..Finish::default()
         };
         let (mut diffuse, mut mapping) = (self.diffuse, Affine2::IDENTITY);
+        if self.map.is_some() && !has_uv {
+            model.warn_of_no_uv(place);
+        }
         if let Some(map) = self.map.as_ref().filter(|_| has_uv) {
             let name = map.path.display().to_string();
-            if let Some(has_alpha) = model.texture(&name, || map.load())?.map(Texture::has_alpha) {
+            if let Some(has_alpha) = model.texture(&name, || mipmap::read(&map.path))?.map(Texture::has_alpha) {
                 // Exporters that mean "the texture alone" leave the colour out, or write black.
                 diffuse = diffuse.filter(|&color| color != Vec3::ZERO).or(Some(Vec3::ONE));
                 mapping = Affine2::from_scale_angle_translation(map.scale, 0.0, map.offset);
@@ -163,7 +116,7 @@ impl Material {
 
 impl Map {
     /// Reads options such as `-s 2 2 1`, and then a name that may hold spaces.
-    fn parse(mut text: &str, folder: &Path) -> Self {
+    fn parse(mut text: &str, finder: &Finder, folder: &Path) -> Self {
         fn first_word(text: &str) -> Option<(&str, &str)> {
             text.split_once(char::is_whitespace).map(|(word, rest)| (word, rest.trim_start()))
         }
@@ -183,22 +136,12 @@ impl Map {
                 text = rest;
             }
         }
-        Self { path: find(folder, text), clamp, scale, offset }
-    }
-
-    fn load(&self) -> Result<Texture> {
-        if disk::has_extension(&self.path, "dds") {
-            return dds::read(&self.path);
-        }
-        mipmap::texture(&disk::read_image(&self.path)?)
+        Self { path: find(finder, folder, text), clamp, scale, offset }
     }
 }
 
-/// Exporters often write the path on the artist's machine, while the file lies beside the model. A `#` may
-/// be part of the name, or start a comment.
-fn find(folder: &Path, name: &str) -> PathBuf {
+/// The file that a statement names. A `#` may be part of the name, or start a comment.
+pub fn find(finder: &Finder, folder: &Path, name: &str) -> PathBuf {
     let [whole, bare] = [name, uncommented(name)].map(|name| name.trim_matches('"'));
-    let names = [whole, bare].into_iter().flat_map(|name| [name, name.rsplit(['/', '\\']).next().unwrap_or(name)]);
-    let mut paths = names.map(|name| disk::locate(folder, name));
-    paths.find(|path| path.is_file()).unwrap_or_else(|| disk::locate(folder, bare))
+    finder.search(folder, &[whole, bare]).unwrap_or_else(|| finder.locate(folder, bare))
 }

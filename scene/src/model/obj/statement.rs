@@ -34,19 +34,20 @@ impl Statement {
         marks.find(|before| !before.ends_with('.')).unwrap_or(&self.rest).split_whitespace()
     }
 
-    /// The words as finite numbers. Too few are an error, and any too many are left out.
+    /// The words as numbers, with NaN for any that is not finite in 32 bits. Too few are an error, and any too many
+    /// are left out.
     pub fn numbers(&self, count: RangeInclusive<usize>) -> Result<Vec<f64>> {
-        let parse = |word: &str| {
-            let number = word.parse().ok().filter(|&number: &f64| (number as f32).is_finite());
-            number.ok_or_else(|| Error::input(format!("{word:?} is not a finite number")))
-        };
+        let parse = |word| number(word).ok_or_else(|| Error::input(format!("{word:?} is not a finite number")));
         let numbers = self.words().take(*count.end()).map(parse).collect::<Result<Vec<_>>>()?;
-        match (numbers.len(), *count.start()) {
-            (0, _) => Err(Error::input(format!("{:?} has no number", self.keyword))),
-            (found, least) if found < least => {
-                Err(Error::input(format!("{:?} needs {least} numbers, not {found}", self.keyword)))
-            }
-            _ => Ok(numbers),
+        self.check_count(numbers.len(), *count.start()).map(|()| numbers)
+    }
+
+    /// Refuses too few numbers.
+    pub fn check_count(&self, found: usize, least: usize) -> Result<()> {
+        match found {
+            0 => Err(Error::input(format!("{:?} has no number", self.keyword))),
+            _ if found < least => Err(Error::input(format!("{:?} needs {least} numbers, not {found}", self.keyword))),
+            _ => Ok(()),
         }
     }
 
@@ -63,9 +64,13 @@ pub fn uncommented(name: &str) -> &str {
     comment.map_or(name, |(before, _)| before.trim_end())
 }
 
-/// Whether a word is one of the ways in which C libraries print a NaN: `-nan(ind)`, `1.#QNAN0` and so on.
-pub fn is_nan(word: &str) -> bool {
+/// A word as a number. It is NaN if that is not finite in 32 bits, or if the word is one of the ways in which C
+/// libraries print such a one: `-nan(ind)`, `1.#INF00` and so on.
+pub fn number(word: &str) -> Option<f64> {
+    if let Ok(number) = word.parse::<f64>() {
+        return Some(if (number as f32).is_finite() { number } else { f64::NAN });
+    }
     let word = word.trim_start_matches(['+', '-']);
     let starts_with = |start: &&str| word.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start));
-    ["nan", "1.#IND", "1.#QNAN"].iter().any(starts_with)
+    ["nan", "1.#"].iter().any(starts_with).then_some(f64::NAN)
 }
