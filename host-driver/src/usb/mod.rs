@@ -3,63 +3,19 @@
 //! Both boards have an FTDI chip, which holds a short reply back until its latency timer runs out:
 //! 16 ms, unless the udev rule has lowered it to 1. That slows each round trip, and nothing else.
 
+mod discovery;
+
 use std::io::{ErrorKind, Read, Write};
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use hal6_api::{Error, Result};
-use serialport::{ClearBuffer, SerialPort, SerialPortInfo, SerialPortType};
+use serialport::{ClearBuffer, SerialPort};
 
+pub use self::discovery::UsbBoard;
 use crate::Transport;
-
-const FTDI: u16 = 0x0403;
-
-/// How a kind of board shows itself. Many other devices have the same product ids, so the name counts too.
-struct Model {
-    product_id: u16,
-    /// How its product name starts.
-    name: &'static str,
-    /// The USB interface that is its UART.
-    interface: u8,
-    baud: u32,
-}
-
-const MODELS: [Model; 2] = [
-    // An FT231X.
-    Model { product_id: 0x6015, name: "ULX3S", interface: 0, baud: 3_000_000 },
-    // An FT2232H, whose first interface writes the flash.
-    Model { product_id: 0x6010, name: "Alchitry Cu", interface: 1, baud: 12_000_000 },
-];
 
 /// How long a port may refuse bytes. With no flow control, a sound one never does for long.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(2);
-
-/// A board that is plugged in. Whether it holds hal6's bitstream shows only on connecting.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct UsbBoard {
-    /// Its serial port.
-    pub path: String,
-    /// Its USB product name.
-    pub name: String,
-    /// Its USB serial number.
-    pub serial_number: Option<String>,
-    /// The rate to open it at.
-    pub baud: u32,
-}
-
-impl UsbBoard {
-    fn recognise(port: SerialPortInfo) -> Option<Self> {
-        let SerialPortType::UsbPort(usb) = port.port_type else { return None };
-        let name = usb.product?;
-        let model = MODELS.iter().find(|model| {
-            (usb.vid, usb.pid) == (FTDI, model.product_id)
-                && name.starts_with(model.name)
-                && usb.interface.unwrap_or(0) == model.interface
-        })?;
-        Some(Self { path: port.port_name, name, serial_number: usb.serial_number, baud: model.baud })
-    }
-}
 
 /// An open serial port with a board behind it.
 pub struct Usb {
@@ -70,19 +26,11 @@ pub struct Usb {
 
 impl Usb {
     /// A udev rule for Linux, which opens the boards to the user and shortens their round trips.
-    pub const UDEV_RULE: &'static str = include_str!("../70-hal6.rules");
+    pub const UDEV_RULE: &'static str = include_str!("../../70-hal6.rules");
 
     /// The boards that are plugged in. It opens no port.
     pub fn boards() -> Result<Vec<UsbBoard>> {
-        // In a container without this folder, serialport would panic.
-        if cfg!(target_os = "linux") && !Path::new("/sys/class/tty").is_dir() {
-            return Ok(Vec::new());
-        }
-        let ports = serialport::available_ports()
-            .map_err(|error| Error::device(format!("cannot list the serial ports: {error}")))?;
-        let mut boards: Vec<UsbBoard> = ports.into_iter().filter_map(UsbBoard::recognise).collect();
-        boards.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(boards)
+        discovery::list()
     }
 
     /// Opens the one board that is plugged in.
@@ -150,43 +98,14 @@ impl Transport for Usb {
 
 #[cfg(test)]
 mod tests {
-    use serialport::UsbPortInfo;
-
     use super::*;
-
-    fn board(vid: u16, pid: u16, product: &str, interface: u8) -> Option<UsbBoard> {
-        let (product, interface) = (Some(product.into()), Some(interface));
-        let usb = UsbPortInfo { vid, pid, serial_number: None, manufacturer: None, product, interface };
-        UsbBoard::recognise(SerialPortInfo {
-            port_name: format!("port{pid:x}"),
-            port_type: SerialPortType::UsbPort(usb),
-        })
-    }
-
-    #[test]
-    fn only_a_known_board_s_uart_is_a_board() {
-        assert_eq!(board(FTDI, 0x6015, "ULX3S FPGA 85K v3.0.8", 0).unwrap().baud, 3_000_000);
-        assert_eq!(board(FTDI, 0x6010, "Alchitry Cu V2", 1).unwrap().baud, 12_000_000);
-        assert_eq!(board(FTDI, 0x6010, "Alchitry Cu", 0), None);
-        assert_eq!(board(FTDI, 0x6010, "Alchitry Au", 1), None);
-        assert_eq!(board(FTDI, 0x6015, "FT231X USB UART", 0), None);
-        assert_eq!(board(0x1209, 0x6015, "ULX3S", 0), None);
-    }
-
-    #[test]
-    fn the_udev_rule_covers_every_model() {
-        for Model { product_id, name, .. } in MODELS {
-            assert!(Usb::UDEV_RULE.contains(&format!(r#""{product_id:x}", ATTRS{{product}}=="{name}*""#)));
-        }
-    }
 
     #[test]
     fn each_failure_says_what_to_do() {
         assert!(only(Vec::new()).unwrap_err().to_string().contains("plug one in"));
-        let two = [board(FTDI, 0x6015, "ULX3S", 0), board(FTDI, 0x6010, "Alchitry Cu", 1)];
         assert_eq!(
-            only(two.into_iter().flatten().collect()).unwrap_err().to_string(),
-            "found ULX3S on port6015 and Alchitry Cu on port6010: choose one with --port"
+            only(discovery::tests::both("COM3", "COM5")).unwrap_err().to_string(),
+            "found ULX3S FPGA 85K v3.0.8 on COM3 and Alchitry Cu V2 on COM5: choose one with --port"
         );
         let denied = std::io::Error::from(ErrorKind::PermissionDenied);
         assert!(cannot_open("port", denied.into()).to_string().contains("dialout"));
