@@ -1,12 +1,13 @@
 //! Builds a design with Verilator, once: the program is kept under a hash of all that went into it.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-use fs4::fs_std::FileExt;
 use sha2::{Digest, Sha256};
+
+use super::cache::Program;
 
 const HARNESS: &str = include_str!("harness.cpp");
 
@@ -27,27 +28,13 @@ pub fn is_installed() -> bool {
 }
 
 /// The program that simulates `verilog`.
-pub fn program(verilog: &str, tracing: bool) -> io::Result<PathBuf> {
+pub fn program(verilog: &str, tracing: bool) -> io::Result<Program> {
     let options = if tracing { format!("{OPTIONS} --trace") } else { OPTIONS.into() };
     let hash = Sha256::new().chain_update(&options).chain_update(HARNESS).chain_update(verilog).finalize();
     let cache = dirs::cache_dir().ok_or(io::Error::other("there is no cache folder; set HOME"))?.join("hal6");
-    let program = cache.join(format!("simulator-{hash:.24x}"));
-    if !program.exists() {
-        let in_cache = |error| io::Error::other(format!("cannot write to {}: {error}", cache.display()));
-        fs::create_dir_all(&cache).map_err(in_cache)?;
-        // Whoever comes second waits here, and then finds the program.
-        let lock = File::create(program.with_extension("lock")).map_err(in_cache)?;
-        lock.lock_exclusive()?;
-        if !program.exists() {
-            // Verilator cannot build where the path has a space, as a home folder's may.
-            let folder = tempfile::tempdir()?;
-            compile(folder.path(), verilog, &options)?;
-            let partial = program.with_extension("partial");
-            fs::copy(folder.path().join("obj_dir/simulator"), &partial).map_err(in_cache)?;
-            fs::rename(partial, &program)?;
-        }
-    }
-    Ok(program)
+    Program::get(&cache, &format!("{hash:.24x}"), |folder| {
+        compile(folder, verilog, &options).map(|()| folder.join("obj_dir/simulator"))
+    })
 }
 
 fn compile(folder: &Path, verilog: &str, options: &str) -> io::Result<()> {

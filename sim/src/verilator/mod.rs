@@ -2,6 +2,7 @@
 //! never outlives this process.
 
 mod build;
+mod cache;
 
 pub use build::is_installed;
 
@@ -34,7 +35,8 @@ pub fn start(verilog: &str, plusargs: &[&str], waveform: Option<(&Path, &Range<u
         io::ErrorKind::InvalidData => Error::Invalid(error.to_string()),
         _ => Error::device(format!("cannot start the simulator: {error}")),
     };
-    let mut command = Command::new(build::program(verilog, waveform.is_some()).map_err(failed)?);
+    let program = build::program(verilog, waveform.is_some()).map_err(failed)?;
+    let mut command = Command::new(&program);
     command.arg(QUIET_CLOCKS.to_string());
     if let Some((path, clocks)) = waveform {
         command.arg(path).args([clocks.start, clocks.end].map(|clock| clock.to_string()));
