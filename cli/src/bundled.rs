@@ -5,6 +5,7 @@ use std::fs;
 use hal6_scene::Scene;
 
 use crate::failure::{Failure, Result};
+use crate::interrupt;
 
 /// A file of `scenes/reference`.
 macro_rules! bundle {
@@ -38,6 +39,10 @@ const TEXTURES: [File; 10] = [
 
 impl File {
     pub fn load(&self) -> Result<Scene> {
+        interrupt::deferred(|| self.load_from_temporary_folder())
+    }
+
+    fn load_from_temporary_folder(&self) -> Result<Scene> {
         let unpack = || {
             let folder = tempfile::tempdir()?;
             fs::create_dir(folder.path().join("textures"))?;

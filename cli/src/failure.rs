@@ -7,7 +7,7 @@ use crate::output::remark;
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Failure {
     message: String,
     is_bad_input: bool,
@@ -22,6 +22,10 @@ impl Failure {
     /// A mismatch or a failed run: status 1.
     pub fn run(message: impl Display) -> Self {
         Self { message: message.to_string(), is_bad_input: false }
+    }
+
+    pub fn is_bad_input(&self) -> bool {
+        self.is_bad_input
     }
 
     pub fn report(self) -> ExitCode {

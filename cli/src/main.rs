@@ -7,6 +7,7 @@ mod commands;
 mod device;
 mod failure;
 mod input;
+mod interrupt;
 mod output;
 mod progress;
 mod rates;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use crate::failure::{Failure, Result};
+use crate::interrupt;
 
 /// Prints a line of results. If nobody reads them any more, the work still goes on to its end.
 pub fn say(line: impl Display) {
@@ -61,7 +62,7 @@ pub fn check_file(path: &Path, others: &[&Path]) -> Result {
 }
 
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result {
-    Ok(hal6_scene::write_whole(path, bytes.as_ref())?)
+    Ok(interrupt::deferred(|| hal6_scene::write_whole(path, bytes.as_ref()))?)
 }
 
 /// Makes a folder if need be, and refuses one that takes no files.

@@ -61,6 +61,9 @@ impl SimulatorOptions {
                 path.display()
             )));
         }
+        let folders = self.built.iter().flat_map(|folder| [folder.clone(), folder.join("work")]);
+        let built = folders.flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+        self.verilog.iter().cloned().chain(built).try_for_each(|path| hal6_scene::refuse_lfs_pointer(&path))?;
         self.vcd.iter().try_for_each(|path| check_file(path, files))?;
         if self.backend() == Backend::Native {
             remark(format!("note: {SLOW}"));

@@ -1,8 +1,10 @@
-//! One static HTML page that shows, for each input, both pictures, their difference and its histogram.
+//! One static HTML page that shows, for each input, both pictures, their difference and its histogram; or its error.
+
+use std::fmt::Display;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hal6_api::{Color, Surface};
-use html_escape::encode_safe;
+use html_escape::{encode_safe, encode_text};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 
@@ -16,7 +18,8 @@ h2 { font-size: 1.15em; margin: 1.6em 0 0.2em; overflow-wrap: anywhere }
 figure { margin: 0 } figcaption, th { color: #555; font-weight: normal }
 img { width: 320px; image-rendering: pixelated; display: block; border: 1px solid #ccc }
 td, th { text-align: right; padding: 0 0.4em; font-size: 13px; font-variant-numeric: tabular-nums }
-.bar { height: 0.8em; background: #4a76b8 } li { font-family: monospace }";
+.bar { height: 0.8em; background: #4a76b8 } li { font-family: monospace }
+pre { white-space: pre-wrap; overflow-wrap: anywhere }";
 
 /// The least and greatest error of each row of a histogram.
 const ROWS: [(usize, usize); 9] = [(0, 0), (1, 1), (2, 2), (3, 3), (4, 4), (5, 8), (9, 16), (17, 64), (65, 255)];
@@ -27,6 +30,9 @@ pub struct Report {
     sections: String,
     inputs: usize,
     failed: usize,
+    /// Those of the inputs that have no section.
+    unlisted_passes: usize,
+    undrawn: usize,
 }
 
 impl Report {
@@ -56,16 +62,41 @@ impl Report {
         );
     }
 
+    /// Adds an input that has failed with an error, and so has no pictures. Its name and the error stay text.
+    pub fn add_error(&mut self, name: &str, error: impl Display) {
+        self.inputs += 1;
+        self.failed += 1;
+        self.sections += &format!(
+            "<section><h2><span class=\"fail\">fail</span> {}</h2>\n<pre>{}</pre></section>\n",
+            encode_safe(name),
+            encode_text(&error.to_string()),
+        );
+    }
+
+    /// Counts inputs that get no section: some that have `passed`, and some that were left `undrawn`, which fail.
+    #[doc(hidden)]
+    pub fn add_unlisted(&mut self, passed: usize, undrawn: usize) {
+        self.inputs += passed + undrawn;
+        self.failed += undrawn;
+        self.unlisted_passes += passed;
+        self.undrawn += undrawn;
+    }
+
     /// The page.
     pub fn to_html(&self) -> String {
+        let unlisted = [(self.unlisted_passes, "passed"), (self.undrawn, "failed for want of a working device")];
+        let unlisted = unlisted.map(|(count, fate)| {
+            if count == 0 { String::new() } else { format!("<p>Not listed: {count} more that {fate}.</p>\n") }
+        });
         format!(
             "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>hal6 verify</title>\
              <style>{STYLE}</style></head>\n<body><h1>hal6 verify: {} of {} pass</h1>\n\
              <p>An input passes when each pixel's colour, depth and stencil are ones that a correct fixed-point \
              pipeline may give. A pixel is loose if its allowed colours differ by more than {LOOSE} of 255.</p>\n\
-             {}</body></html>\n",
+             {}{}</body></html>\n",
             self.inputs - self.failed,
             self.inputs,
+            unlisted.concat(),
             self.sections,
         )
     }

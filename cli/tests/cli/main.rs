@@ -1,6 +1,7 @@
 //! Runs the `hal6` binary as its users do, in a folder away from the checkout.
 
 mod board;
+mod failures;
 mod hardware;
 mod refusals;
 mod render;

@@ -12,7 +12,7 @@ fn refused(folder: &Folder, arguments: &str, message: &str) {
 }
 
 #[test]
-fn a_bad_scene_is_refused_by_every_command() {
+fn a_bad_scene_is_refused_before_anything_is_drawn() {
     let folder = Folder::new();
     folder.write("out.png", "old");
     let faults = [
@@ -25,7 +25,7 @@ fn a_bad_scene_is_refused_by_every_command() {
     ];
     for (right, wrong, message) in faults {
         folder.write("bad.json", &SCENE.replace(right, wrong));
-        for command in ["render -o out.png", "verify scene.json", "explain --pixel 1,1", "view", "bench"] {
+        for command in ["render -o out.png", "explain --pixel 1,1", "view", "bench"] {
             refused(&folder, &format!("{command} bad.json"), message);
         }
     }

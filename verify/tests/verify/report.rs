@@ -21,3 +21,21 @@ fn the_page_shows_each_input_and_keeps_its_name_as_text() -> Result<()> {
     assert_eq!(page.matches("data:image/png;base64,").count(), 6);
     Ok(())
 }
+
+#[test]
+fn the_page_counts_errors_and_inputs_that_it_does_not_list() {
+    let mut report = Report::new();
+    report.add_error("<i>", "a/b.json: expected <value>");
+    report.add_unlisted(3, 0);
+    report.add_unlisted(1, 2);
+    let page = report.to_html();
+    for part in [
+        "4 of 7 pass",
+        ">fail</span> &lt;i&gt;",
+        "a/b.json: expected &lt;value&gt;",
+        "4 more that passed",
+        "2 more that failed",
+    ] {
+        assert!(page.contains(part), "{part:?} is not in {page}");
+    }
+}
