@@ -7,7 +7,7 @@ use crate::output::remark;
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Failure {
     message: String,
     is_bad_input: bool,
