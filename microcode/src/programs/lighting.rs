@@ -1,9 +1,14 @@
 //! Lighting: Direct3D 6's model, at each vertex, in model space wherever that gives the same result.
 
-use hal6_protocol::constants::{FIRST_LIGHT, LIGHT_FRACTION, LIGHT_WORDS, LightConstant, LightSwitches};
+use hal6_protocol::constants::{
+    EXPONENT_FRACTION, FIRST_LIGHT, LIGHT_FRACTION, LIGHT_WORDS, LightConstant, LightSwitches,
+};
 
 use super::math::{Normalize, Power, dot};
 use super::prelude::*;
+
+/// From this specular power on, N·H is worked out by [`precise_cosine`].
+const HIGH_POWER: i64 = 128 << EXPONENT_FRACTION;
 
 /// A run of the constants of the light that the index picks.
 fn of_light<const N: usize>(run: LightConstant) -> [Value; N] {
@@ -102,6 +107,7 @@ pub fn light(p: &mut Builder, switches: Value, space: Space, [diffuse, specular]
                 dot(p, power.base, 0, normal, vector, UNIT_FRACTION);
                 p.branch(less(power.base, 1), dark);
                 p.set(power.exponent, constant(DrawConstant::Power));
+                p.when(!less(power.exponent, HIGH_POWER), |p| precise_cosine(p, power.base, normal, vector));
                 p.call(power.routine);
                 receive(p, mirrored, LightConstant::Specular, power.base, strength);
             });
@@ -122,6 +128,19 @@ pub fn light(p: &mut Builder, switches: Value, space: Space, [diffuse, specular]
         },
         |p| p.set(specular, and(specular, constant(DrawConstant::OwnFog))),
     );
+}
+
+/// N·H as 1 − |H − N|²/2, which overwrites H. A high power would magnify any error in the two lengths, and in this form
+/// those cancel.
+fn precise_cosine(p: &mut Builder, cosine: Value, normal: [Value; 3], halfway: [Value; 3]) {
+    let mut sum = Value::from(UNIT);
+    for (part, normal) in halfway.into_iter().zip(normal) {
+        p.set(part, part - normal);
+        p.set(cosine, sum - mul(part, part, UNIT_FRACTION + 1));
+        sum = cosine;
+    }
+    // A high power of ¾ is 0 already, and the logarithm of less could overflow when it is multiplied.
+    p.set(cosine, max(cosine, 3 * UNIT / 4));
 }
 
 /// A polynomial in d, which falls from 1 at the light to 0 at its range.
