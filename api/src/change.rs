@@ -32,11 +32,12 @@ pub enum Change {
 
 /// `D3DRENDERSTATETYPE`, with the state's value.
 ///
-/// `TEXTUREHANDLE` is [`Change::Texture`] on stage 0.
+/// `TEXTUREHANDLE` is [`Change::Texture`] on stage 0. A value that is not supported may be set, and is an error at a
+/// draw that it would affect.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum RenderState {
-    /// `ANTIALIAS`: only `NONE` is supported.
+    /// `ANTIALIAS`: a wish for quality, which is ignored with a warning.
     Antialias(Antialias),
     /// `ADDRESS` of stage 0.
     TextureAddress(Address),
@@ -112,7 +113,7 @@ pub enum RenderState {
     FogTableDensity(f32),
     /// `STIPPLEENABLE`.
     StippleEnable(bool),
-    /// `EDGEANTIALIAS`: only `false` is supported.
+    /// `EDGEANTIALIAS`: a wish for quality, which is ignored with a warning.
     EdgeAntialias(bool),
     /// `COLORKEYENABLE`.
     ColorKeyEnable(bool),
@@ -128,11 +129,11 @@ pub enum RenderState {
     ZBias(u32),
     /// `RANGEFOGENABLE`.
     RangeFogEnable(bool),
-    /// `ANISOTROPY`: only 1 is supported.
+    /// `ANISOTROPY`: a wish for quality, which is ignored with a warning.
     Anisotropy(u32),
     /// `FLUSHBATCH`: a hint that has no effect on the picture.
     FlushBatch(bool),
-    /// `TRANSLUCENTSORTINDEPENDENT`: only `false` is supported.
+    /// `TRANSLUCENTSORTINDEPENDENT`: a wish for quality, which is ignored with a warning.
     TranslucentSortIndependent(bool),
     /// `STENCILENABLE`.
     StencilEnable(bool),
@@ -224,7 +225,7 @@ pub enum StageState {
     MipMapLodBias(f32),
     /// `MAXMIPLEVEL`: the finest level that may be sampled.
     MaxMipLevel(u32),
-    /// `MAXANISOTROPY`: only 1 is supported.
+    /// `MAXANISOTROPY`: a wish for quality, which is ignored with a warning.
     MaxAnisotropy(u32),
     /// `BUMPENVLSCALE`.
     BumpEnvLScale(f32),

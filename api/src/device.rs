@@ -19,6 +19,11 @@ pub trait Device {
     /// What the device can do.
     fn capabilities(&self) -> Capabilities;
 
+    /// What the device has been asked for and draws without, such as antialiasing. Show them to the user.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Starts a fresh main target, with colour 0, depth 1 and stencil 0, selects it, and puts all state
     /// back to its defaults. Textures, vertex buffers and further targets stay.
     fn set_target(&mut self, target: Target) -> Result<()>;
@@ -41,7 +46,8 @@ pub trait Device {
     /// Fills the viewport's rectangle.
     fn clear(&mut self, clear: Clear) -> Result<()>;
 
-    /// Draws primitives with the present state.
+    /// Draws primitives with the present state. It leaves out an incomplete last primitive, and any with a vertex that
+    /// is not [drawable](crate::Vertex::is_drawable).
     fn draw(&mut self, draw: &Draw) -> Result<()>;
 
     /// Transforms and lights a buffer without drawing it.
@@ -218,6 +224,10 @@ macro_rules! forward {
         impl<D: Device + ?Sized> Device for $Pointer {
             fn capabilities(&self) -> Capabilities {
                 (**self).capabilities()
+            }
+
+            fn warnings(&self) -> Vec<String> {
+                (**self).warnings()
             }
 
             forward_calls! {

@@ -68,24 +68,27 @@ impl Primitive {
 
     /// Counts the primitives that the vertices make, which may be none.
     ///
-    /// An index out of range and an incomplete primitive are errors.
+    /// An incomplete last primitive is left out. An index out of range in any other is an error.
     pub fn count(self, vertex_count: usize, indices: Option<&[u16]>) -> Result<usize> {
-        let mut numbered = indices.unwrap_or_default().iter().enumerate();
+        let length = indices.map_or(vertex_count, <[u16]>::len);
+        let count =
+            if self == self.list() { length / self.corners() } else { length.saturating_sub(self.corners() - 1) };
+        let mut numbered = indices.unwrap_or_default().iter().take(self.index_count(count)).enumerate();
         if let Some((place, index)) = numbered.find(|&(_, &index)| usize::from(index) >= vertex_count) {
             return Err(Error::Invalid(format!(
                 "indices[{place}] is {index}, out of range for {vertex_count} vertices"
             )));
         }
-        let (length, items) = indices.map_or((vertex_count, "vertices"), |list| (list.len(), "indices"));
-        let corners = self.corners();
-        let is_list = self == self.list();
-        let needs = match length {
-            0 => return Ok(0),
-            _ if is_list && length % corners == 0 => return Ok(length / corners),
-            _ if is_list => "a multiple of",
-            _ if length >= corners => return Ok(length - corners + 1),
-            _ => "at least",
-        };
-        Err(Error::Invalid(format!("a {self} needs {needs} {corners} {items}, not {length}")))
+        Ok(count)
+    }
+
+    /// The indices, or vertices, that so many primitives take.
+    #[doc(hidden)]
+    pub fn index_count(self, primitives: usize) -> usize {
+        if self == self.list() || primitives == 0 {
+            primitives * self.corners()
+        } else {
+            primitives + self.corners() - 1
+        }
     }
 }

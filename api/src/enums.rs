@@ -201,7 +201,7 @@ sdk_enum! {
 }
 
 sdk_enum! {
-    /// `D3DANTIALIASMODE`. Only `NONE` is supported.
+    /// `D3DANTIALIASMODE`. All act as `NONE`.
     Antialias {
         None = 0 "NONE",
         SortDependent = 1 "SORTDEPENDENT",
@@ -291,7 +291,7 @@ sdk_enum! {
 }
 
 sdk_enum! {
-    /// `D3DTEXTUREMAGFILTER`. Only `POINT` and `LINEAR` are supported.
+    /// `D3DTEXTUREMAGFILTER`. The last three act as `LINEAR`.
     MagFilter {
         Point = 1 "POINT",
         Linear = 2 "LINEAR",
@@ -302,7 +302,7 @@ sdk_enum! {
 }
 
 sdk_enum! {
-    /// `D3DTEXTUREMINFILTER`. Only `POINT` and `LINEAR` are supported.
+    /// `D3DTEXTUREMINFILTER`. `ANISOTROPIC` acts as `LINEAR`.
     MinFilter {
         Point = 1 "POINT",
         Linear = 2 "LINEAR",

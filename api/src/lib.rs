@@ -41,6 +41,7 @@ mod targets;
 mod texture;
 mod vertex;
 mod viewport;
+mod wishes;
 
 pub use capabilities::*;
 pub use change::*;
@@ -62,3 +63,4 @@ pub use targets::*;
 pub use texture::*;
 pub use vertex::*;
 pub use viewport::*;
+pub use wishes::*;

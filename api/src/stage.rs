@@ -1,6 +1,6 @@
 //! The state of one texture stage.
 
-use crate::error::{check_limit, finite, refuse_if};
+use crate::error::{check_limit, finite};
 use crate::{
     Address, Color, Error, MAX_UV_SETS, MagFilter, MinFilter, MipFilter, Result, Source, StageState, TextureHandle,
     TextureOp,
@@ -205,18 +205,13 @@ impl Stage {
             S::AddressU(mode) => self.address_u = mode,
             S::AddressV(mode) => self.address_v = mode,
             S::BorderColor(color) => self.border_color = color,
-            S::MagFilter(filter) => {
-                refuse_if(filter > MagFilter::Linear, format_args!("MAGFILTER {filter}"))?;
-                self.mag_filter = filter;
-            }
-            S::MinFilter(filter) => {
-                refuse_if(filter > MinFilter::Linear, format_args!("MINFILTER {filter}"))?;
-                self.min_filter = filter;
-            }
+            // The filters beyond `LINEAR` are wishes for quality.
+            S::MagFilter(filter) => self.mag_filter = filter.min(MagFilter::Linear),
+            S::MinFilter(filter) => self.min_filter = filter.min(MinFilter::Linear),
             S::MipFilter(filter) => self.mip_filter = filter,
             S::MipMapLodBias(bias) => self.lod_bias = finite("MIPMAPLODBIAS", bias)?,
             S::MaxMipLevel(level) => self.max_mip_level = level,
-            S::MaxAnisotropy(degree) => refuse_if(degree > 1, "MAXANISOTROPY above 1")?,
+            S::MaxAnisotropy(_) => {}
         }
         Ok(())
     }

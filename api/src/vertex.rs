@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use crate::error::{check_finite, check_limit, not_negative};
-use crate::{Color, Error, MAX_UV_SETS, MAX_VERTICES, Result};
+use crate::error::check_limit;
+use crate::{Color, DrawFlags, Error, MAX_UV_SETS, MAX_VERTICES, Result};
 
 /// The flexible vertex format: the fields that a vertex has beside its position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,7 +27,7 @@ pub struct VertexFormat {
 pub struct Vertex {
     /// In model space; for a transformed vertex, pixels in x and y and depth in z.
     pub position: Vec3,
-    /// 1/w of a transformed vertex; 0 or more. Default 1.
+    /// 1/w of a transformed vertex. Default 1.
     pub rhw: f32,
     /// The normal, of any length. Default zero.
     pub normal: Vec3,
@@ -78,33 +78,33 @@ impl Vertex {
         self.uv[format.uv_sets..].fill(Vec2::ZERO);
     }
 
-    fn validate(&self) -> Result<()> {
-        check_finite("its position", self.position.as_ref())?;
-        check_finite("its normal", self.normal.as_ref())?;
-        check_finite("its uv", self.uv.map(<[f32; 2]>::from).as_flattened())?;
-        not_negative("its rhw", self.rhw).map(drop)
+    /// Whether a primitive that uses it is drawn: all its numbers are finite, and its rhw is not negative.
+    pub fn is_drawable(&self) -> bool {
+        self.rhw >= 0.0 && self.numbers().all(f32::is_finite)
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = f32> {
+        let uv = self.uv.iter().flat_map(Vec2::to_array);
+        self.position.to_array().into_iter().chain([self.rhw]).chain(self.normal.to_array()).chain(uv)
     }
 }
 
-/// Checked vertices of one format. Reads as a slice of [`Vertex`]; clones share the data.
-#[derive(Clone, Debug, PartialEq)]
+/// Vertices of one format, with any values. Reads as a slice of [`Vertex`]; clones share the data.
+#[derive(Clone, Debug)]
 pub struct Vertices {
     format: VertexFormat,
     vertices: Arc<[Vertex]>,
 }
 
 impl Vertices {
-    /// Checks the vertices, and gives the fields that `format` lacks their defaults.
+    /// Checks the format and the count, and gives the fields that `format` lacks their defaults.
     pub fn new(format: VertexFormat, mut vertices: Vec<Vertex>) -> Result<Self> {
         check_limit("the number of vertices", vertices.len(), MAX_VERTICES)?;
         check_limit("the number of coordinate sets", format.uv_sets, MAX_UV_SETS)?;
         if format.transformed && format.normal {
             return Err(Error::Invalid("a vertex cannot have both rhw and a normal".into()));
         }
-        for (index, vertex) in vertices.iter_mut().enumerate() {
-            vertex.keep_only(format);
-            vertex.validate().map_err(|why| Error::Invalid(format!("vertex {index}: {why}")))?;
-        }
+        vertices.iter_mut().for_each(|vertex| vertex.keep_only(format));
         Ok(Self { format, vertices: vertices.into() })
     }
 
@@ -129,6 +129,19 @@ impl Vertices {
     /// The fields that the vertices have.
     pub fn format(&self) -> VertexFormat {
         self.format
+    }
+}
+
+/// A NaN equals a NaN here, so that any vertices equal their clone.
+impl PartialEq for Vertices {
+    fn eq(&self, other: &Self) -> bool {
+        let same = |(a, b): (&Vertex, &Vertex)| {
+            let mut numbers = a.numbers().zip(b.numbers());
+            (a.diffuse, a.specular) == (b.diffuse, b.specular)
+                && numbers.all(|(a, b)| a == b || (a.is_nan() && b.is_nan()))
+        };
+        (self.format, self.len()) == (other.format, other.len())
+            && (Arc::ptr_eq(&self.vertices, &other.vertices) || self.iter().zip(other.iter()).all(same))
     }
 }
 
@@ -281,4 +294,20 @@ pub struct ProcessedVertex {
     pub uv: [Vec2; MAX_UV_SETS],
     /// The planes that the vertex is outside of.
     pub clip: ClipFlags,
+}
+
+impl ProcessedVertex {
+    /// What comes of an untransformed vertex that is not finite: NaN for its place, and every clip flag.
+    #[doc(hidden)]
+    pub fn not_finite(vertex: &Vertex, flags: DrawFlags) -> Self {
+        let clip = ClipFlags(if flags.do_not_clip { 0 } else { 0x3f });
+        Self { sx: f32::NAN, sy: f32::NAN, sz: f32::NAN, rhw: f32::NAN, uv: vertex.uv, clip, ..Self::default() }
+    }
+}
+
+/// Processed vertices can be drawn as they are, with their first coordinate set.
+impl From<ProcessedVertex> for TlVertex {
+    fn from(ProcessedVertex { sx, sy, sz, rhw, diffuse, specular, uv, .. }: ProcessedVertex) -> Self {
+        Self { position: Vec3::new(sx, sy, sz), rhw, diffuse, specular, uv: uv[0] }
+    }
 }

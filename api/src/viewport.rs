@@ -24,7 +24,7 @@ pub struct Viewport {
     pub clip_height: f32,
     /// The z/w that becomes depth 0.
     pub min_z: f32,
-    /// The z/w that becomes depth 1.
+    /// The z/w that becomes depth 1. If it equals `min_z`, the two count as 0 and 1.
     pub max_z: f32,
 }
 
@@ -57,8 +57,9 @@ impl Viewport {
         }
     }
 
-    pub(crate) fn validate(&self, target: Target) -> Result<()> {
-        let Self { x, y, width, height, .. } = *self;
+    /// Checks it, and gives the viewport that takes effect.
+    pub(crate) fn resolve(self, target: Target) -> Result<Self> {
+        let Self { x, y, width, height, .. } = self;
         let invalid = |why: &str| Err(Error::Invalid(format!("the {width}x{height} viewport at ({x}, {y}) {why}")));
         if width == 0 || height == 0 {
             return invalid("is empty");
@@ -69,9 +70,9 @@ impl Viewport {
         let spans = [self.clip_width, self.clip_height, self.max_z - self.min_z];
         check_finite("the viewport's clip volume", &[self.clip_x, self.clip_y, self.min_z, self.max_z])?;
         check_finite("the viewport's clip volume", &spans)?;
-        if spans.contains(&0.0) {
-            return invalid("has a clip volume with no width, height or depth");
+        if self.clip_width == 0.0 || self.clip_height == 0.0 {
+            return invalid("has a clip volume with no width or no height");
         }
-        Ok(())
+        Ok(if self.min_z == self.max_z { Self { min_z: 0.0, max_z: 1.0, ..self } } else { self })
     }
 }

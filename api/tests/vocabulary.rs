@@ -28,22 +28,15 @@ fn numbers_are_the_sdk_s() {
 fn a_refused_change_names_its_state_and_changes_nothing() {
     let viewport = Viewport::new(0, 0, 64, 48);
     let cases = [
-        (Change::Render(RenderState::Antialias(Antialias::SortDependent)), "ANTIALIAS"),
-        (Change::Render(RenderState::Anisotropy(2)), "ANISOTROPY"),
-        (Change::Render(RenderState::Rop2(Rop2::XorPen)), "ROP2"),
-        (Change::Render(RenderState::PlaneMask(0xff)), "PLANEMASK"),
         (Change::Render(RenderState::ZBias(17)), "ZBIAS"),
         (Change::Render(RenderState::StipplePattern(32, 0)), "STIPPLEPATTERN"),
         (Change::Render(RenderState::DestBlend(Blend::BothSrcAlpha)), "DESTBLEND"),
-        (map_blend(TextureBlend::DecalMask), "DECALMASK"),
         (Change::Light(LightState::FogEnd(f32::INFINITY)), "FOGEND"),
-        (Change::Stage(0, StageState::MagFilter(MagFilter::FlatCubic)), "MAGFILTER"),
         (Change::Stage(0, StageState::AlphaOp(TextureOp::BumpEnvMap)), "ALPHAOP"),
         (Change::Stage(0, StageState::TexCoordIndex(8)), "TEXCOORDINDEX"),
         (bind(MAX_STAGES), "stage"),
         (Change::Transform(Transform::View, Mat4::NAN), "VIEW"),
         (Change::Viewport(Viewport { x: u32::MAX, ..viewport }), "beyond"),
-        (Change::Viewport(Viewport { min_z: 1.0, ..viewport }), "clip volume"),
         (Change::Viewport(Viewport::from_scales(0, 0, 64, 48, 0.0, 1.0)), "clip volume"),
         (Change::Lights(vec![Light::default(); MAX_LIGHTS + 1]), "limit"),
         (Change::Lights(vec![Light::directional(Vec3::ONE, Vec3::ZERO)]), "direction of light 0"),
@@ -53,6 +46,24 @@ fn a_refused_change_names_its_state_and_changes_nothing() {
         let error = state.apply(change).unwrap_err();
         assert!(error.to_string().contains(name) && error.is_bad_input(), "{error}");
         assert_eq!(state, state_after([]));
+    }
+}
+
+#[test]
+fn an_unsupported_state_is_refused_only_where_it_has_a_say() {
+    let allowed = |changes: &[Change], format| {
+        state_after(changes.iter().cloned()).check_draw(format, DrawFlags::default()).is_ok()
+    };
+    let mono = [Change::Light(LightState::ColorModel(ColorModel::Mono)), Change::Material(Some(Material::default()))];
+    assert_eq!([ModelVertex::FORMAT, LitVertex::FORMAT].map(|format| allowed(&mono, format)), [false, true]);
+
+    let mask = [map_blend(TextureBlend::DecalMask), bind(0), Change::Stage(0, StageState::ColorOp(TextureOp::Add))];
+    assert_eq!([1, 2, 3].map(|count| allowed(&mask[..count], TlVertex::FORMAT)), [true, false, true]);
+
+    for (format, expected) in [(TargetFormat::A8R8G8B8, false), (TargetFormat::X8R8G8B8, true)] {
+        let mut state = State::new(Target { format, ..Target::new(1, 1) });
+        state.apply(Change::Render(RenderState::PlaneMask(0xff_ffff))).unwrap();
+        assert_eq!(state.check_draw(TlVertex::FORMAT, DrawFlags::default()).is_ok(), expected);
     }
 }
 
@@ -146,16 +157,20 @@ fn textures_are_checked_and_lose_their_unused_bits() {
 fn missing_vertex_fields_read_as_defaults() {
     let vertex = Vertex { diffuse: Color(1), specular: Color(2), rhw: f32::NAN, ..Vertex::default() };
     assert_eq!(Vertices::new(VertexFormat::default(), vec![vertex]).unwrap()[0], Vertex::default());
-    assert!(Vertices::new(TlVertex::FORMAT, vec![vertex]).unwrap_err().to_string().starts_with("vertex 0: its rhw"));
+    let [odd, again] = [(); 2].map(|()| Vertices::new(TlVertex::FORMAT, vec![vertex]).unwrap());
+    assert!(!odd[0].is_drawable() && odd == again);
+    assert_ne!(odd, Vertices::new(TlVertex::FORMAT, vec![Vertex { rhw: 1.0, ..vertex }]).unwrap());
     assert!(Vertices::new(VertexFormat::default(), vec![vertex; MAX_VERTICES + 1]).is_err());
 }
 
 #[test]
-fn primitives_are_whole() {
+fn an_incomplete_last_primitive_is_left_out() {
     let counts =
         |vertices| Primitive::ALL.iter().map(|primitive| primitive.count(vertices, None).ok()).collect::<Vec<_>>();
     assert_eq!(counts(6), [6, 3, 5, 2, 4, 4].map(Some));
-    assert_eq!(counts(1), [Some(1), None, None, None, None, None]);
+    assert_eq!(counts(5), [5, 2, 4, 1, 3, 3].map(Some));
+    assert_eq!(counts(1), [1, 0, 0, 0, 0, 0].map(Some));
+    assert_eq!(Primitive::LineList.count(3, Some(&[0, 1, 9])).ok(), Some(1));
     assert!(Primitive::PointList.count(3, Some(&[3])).is_err());
 }
 

@@ -1,8 +1,9 @@
 //! The model as a [`Device`]: it keeps state, resources and pixels, and carries out each call at once.
 
 use hal6_api::{
-    Blit, Capabilities, Change, Clear, Color, DepthStencil, Device, Draw, DrawFlags, HandleTable, ProcessedVertex,
-    Rect, Result, Surface, Target, TargetHandle, Targets, Texture, TextureHandle, VertexBufferHandle, Vertices,
+    Blit, Capabilities, Change, Clear, Color, DepthStencil, Device, Draw, DrawFlags, HandleTable, IgnoredWishes,
+    ProcessedVertex, Rect, Result, Surface, Target, TargetHandle, Targets, Texture, TextureHandle, VertexBufferHandle,
+    Vertices,
 };
 
 use crate::stages::context::Context;
@@ -18,6 +19,7 @@ pub struct GoldenModel {
     targets: Targets<Surface<Pixel>>,
     textures: HandleTable<TextureHandle, Texture>,
     buffers: HandleTable<VertexBufferHandle, Vertices>,
+    wishes: IgnoredWishes,
     watched: Option<(u32, u32)>,
     trace: Vec<FragmentTrace>,
     /// The draw calls since the main target was set.
@@ -70,6 +72,10 @@ impl Device for GoldenModel {
         Capabilities::full("golden model")
     }
 
+    fn warnings(&self) -> Vec<String> {
+        Vec::from_iter(self.wishes.warning())
+    }
+
     fn set_target(&mut self, target: Target) -> Result<()> {
         self.targets.set_main(target, fresh_pixels(target)?);
         (self.draws, self.fragments) = (0, 0);
@@ -81,7 +87,9 @@ impl Device for GoldenModel {
         if let Change::Texture(_, Some(texture)) = change {
             self.textures.get(texture)?;
         }
-        self.targets.current_mut()?.0.apply(change)
+        self.targets.current_mut()?.0.apply(change.clone())?;
+        self.wishes.note(&change);
+        Ok(())
     }
 
     fn create_texture(&mut self, texture: &Texture) -> Result<TextureHandle> {
@@ -117,6 +125,7 @@ impl Device for GoldenModel {
         let context = self.context(call.buffer, call.flags)?;
         let count = call.validate(context.vertices.len())?;
         if count > 0 {
+            context.state.check_draw(context.vertices.format(), call.flags)?;
             context.check_sampling()?;
         }
         let (_, pixels) = self.targets.current_mut()?;
@@ -139,7 +148,9 @@ impl Device for GoldenModel {
     }
 
     fn process_vertices(&mut self, buffer: VertexBufferHandle, flags: DrawFlags) -> Result<Vec<ProcessedVertex>> {
-        Ok(process_vertices::process(self.context(buffer, flags)?))
+        let context = self.context(buffer, flags)?;
+        context.state.check_lighting(context.vertices.format(), flags)?;
+        Ok(process_vertices::process(context))
     }
 
     fn read_color(&mut self) -> Result<Surface<Color>> {

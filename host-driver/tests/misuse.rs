@@ -55,7 +55,6 @@ fn answers(device: &mut dyn Device) -> Result<Vec<String>> {
         device.destroy_texture(stale_texture),
         device.destroy_vertex_buffer(stale_buffer),
         device.draw(&Draw::new(list, foreign)),
-        device.draw(&Draw::new(Primitive::LineList, buffer)),
         device.draw(&Draw::indexed(list, buffer, &[1, 2, 3])),
         device.draw(&Draw::indexed(list, empty, &[0, 0, 0])),
         device.process_vertices(stale_buffer, flags),
@@ -65,12 +64,20 @@ fn answers(device: &mut dyn Device) -> Result<Vec<String>> {
         device.clear(Clear::default()),
         device.draw(&Draw::new(list, empty)),
         device.draw(&Draw::indexed(list, buffer, &[])),
+        device.draw(&Draw::indexed(list, buffer, &[0, 1])),
         device.draw(&Draw::indexed(list, buffer, &[0, 0, 0])),
         device.process_vertices(empty, flags),
         device.set_transform(Transform::Projection, Mat4::ZERO),
         device.draw(&Draw::new(list, buffer)),
         device.process_vertices(buffer, flags),
         device.set_transform(Transform::Projection, Mat4::IDENTITY),
+    }
+    // A state that cannot be honoured, while it is set and afterwards.
+    attempt! {
+        device.set_render_state(RenderState::ZVisible(true)),
+        device.draw(&Draw::new(list, empty)),
+        device.draw(&Draw::new(list, buffer)),
+        device.set_render_state(RenderState::ZVisible(false)),
     }
     // A coordinate set that the vertices lack, and a texture that is destroyed while it is bound.
     attempt! {

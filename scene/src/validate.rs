@@ -70,9 +70,10 @@ impl Validator {
                 let handle = name.as_ref().map(|name| find(&self.texture_handles, "texture", name)).transpose()?;
                 state.apply(Change::Texture(*stage, handle.copied()))?;
             }
-            Command::Draw(name, _) => {
-                let &(_, primitives) = find(&self.meshes, "mesh", name)?;
-                if primitives > 0 {
+            Command::Draw(name, flags) => {
+                let (vertices, primitives) = find(&self.meshes, "mesh", name)?;
+                if *primitives > 0 {
+                    state.check_draw(vertices.format(), *flags)?;
                     self.check_sampling()?;
                 }
             }

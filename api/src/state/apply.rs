@@ -1,10 +1,10 @@
 //! Checks each change of state and carries it out.
 
 use super::State;
-use crate::error::{check_finite, check_limit, finite, not_negative, refuse_if};
+use crate::error::{check_finite, check_limit, finite, not_negative};
 use crate::{
-    Antialias, Blend, Change, ColorModel, Error, Light, LightState, MAX_LIGHTS, MAX_STAGES, MAX_UV_SETS, RenderState,
-    Result, Rop2, Stage, StageState, Transform,
+    Blend, Change, Error, Light, LightState, MAX_LIGHTS, MAX_STAGES, MAX_UV_SETS, RenderState, Result, Stage,
+    StageState, Transform,
 };
 
 impl State {
@@ -25,10 +25,7 @@ impl State {
                     Transform::Projection => self.projection = matrix,
                 }
             }
-            Change::Viewport(viewport) => {
-                viewport.validate(self.target)?;
-                self.viewport = viewport;
-            }
+            Change::Viewport(viewport) => self.viewport = viewport.resolve(self.target)?,
             Change::Material(material) => {
                 material.iter().try_for_each(|material| material.validate())?;
                 self.material = material;
@@ -52,13 +49,16 @@ impl State {
         let alpha_before = self.stages[0].alpha;
         self.stage_mut(index)?.apply(state)?;
         self.legacy_modulate &= self.stages[0].alpha == alpha_before;
+        if let (0, StageState::ColorOp(_)) = (index, state) {
+            self.unsupported.mask_blend = None;
+        }
         Ok(())
     }
 
     fn apply_light_state(&mut self, state: LightState) -> Result<()> {
         match state {
             LightState::Ambient(color) => self.ambient = color,
-            LightState::ColorModel(model) => refuse_if(model != ColorModel::Rgb, "COLORMODEL MONO")?,
+            LightState::ColorModel(model) => self.unsupported.color_model = model,
             LightState::FogMode(mode) => self.vertex_fog.mode = mode,
             LightState::FogStart(start) => self.vertex_fog.start = finite("FOGSTART", start)?,
             LightState::FogEnd(end) => self.vertex_fog.end = finite("FOGEND", end)?,
@@ -138,17 +138,16 @@ impl State {
             R::MipMapLodBias(bias) => self.stages[0].apply(StageState::MipMapLodBias(bias))?,
             R::TextureMag(filter) => self.set_texture_mag(filter)?,
             R::TextureMin(filter) => self.set_texture_min(filter),
-            R::TextureMapBlend(mode) => self.set_texture_map_blend(mode)?,
+            R::TextureMapBlend(mode) => self.set_texture_map_blend(mode),
 
-            // States of which only the default can be honoured.
-            R::Antialias(mode) => refuse_if(mode != Antialias::None, format_args!("ANTIALIAS {mode}"))?,
-            R::EdgeAntialias(on) => refuse_if(on, "EDGEANTIALIAS")?,
-            R::Anisotropy(degree) => refuse_if(degree > 1, "ANISOTROPY above 1")?,
-            R::MonoEnable(on) => refuse_if(on, "MONOENABLE")?,
-            R::Rop2(op) => refuse_if(op != Rop2::CopyPen, format_args!("ROP2 {op}"))?,
-            R::PlaneMask(mask) => refuse_if(mask != u32::MAX, "a PLANEMASK other than 0xffffffff")?,
-            R::ZVisible(on) => refuse_if(on, "ZVISIBLE")?,
-            R::TranslucentSortIndependent(on) => refuse_if(on, "TRANSLUCENTSORTINDEPENDENT")?,
+            // States of which a draw can honour only the default.
+            R::MonoEnable(on) => self.unsupported.mono_enable = on,
+            R::Rop2(op) => self.unsupported.rop2 = op,
+            R::PlaneMask(mask) => self.unsupported.plane_mask = mask,
+            R::ZVisible(on) => self.unsupported.z_visible = on,
+
+            // Wishes for quality, which a card without the capability ignores.
+            R::Antialias(_) | R::EdgeAntialias(_) | R::Anisotropy(_) | R::TranslucentSortIndependent(_) => {}
 
             // Hints, which allow a device to be less exact or tell it when to start work.
             R::Subpixel(_) | R::SubpixelX(_) | R::FlushBatch(_) => {}

@@ -28,24 +28,24 @@ impl State {
     }
 
     /// As on Windows, setting the value that the state already has leaves the stage alone.
-    pub(super) fn set_texture_map_blend(&mut self, mode: TextureBlend) -> Result<()> {
+    pub(super) fn set_texture_map_blend(&mut self, mode: TextureBlend) {
         if mode == self.texture_map_blend {
-            return Ok(());
+            return;
         }
         let (color, alpha) = match mode {
-            TextureBlend::Decal | TextureBlend::Copy => (TextureOp::SelectArg1, TextureOp::SelectArg1),
-            TextureBlend::Modulate => (TextureOp::Modulate, TextureOp::SelectArg1),
+            TextureBlend::Decal | TextureBlend::DecalMask | TextureBlend::Copy => {
+                (TextureOp::SelectArg1, TextureOp::SelectArg1)
+            }
+            TextureBlend::Modulate | TextureBlend::ModulateMask => (TextureOp::Modulate, TextureOp::SelectArg1),
             TextureBlend::DecalAlpha => (TextureOp::BlendTextureAlpha, TextureOp::SelectArg2),
             TextureBlend::ModulateAlpha => (TextureOp::Modulate, TextureOp::Modulate),
             TextureBlend::Add => (TextureOp::Add, TextureOp::SelectArg2),
-            TextureBlend::DecalMask | TextureBlend::ModulateMask => {
-                return Err(Error::Unsupported(format!("TEXTUREMAPBLEND {mode}")));
-            }
         };
         self.stages[0].color = Operation::on_texture(color);
         self.stages[0].alpha = Operation::on_texture(alpha);
         self.texture_map_blend = mode;
         self.legacy_modulate = mode == TextureBlend::Modulate;
-        Ok(())
+        self.unsupported.mask_blend =
+            matches!(mode, TextureBlend::DecalMask | TextureBlend::ModulateMask).then_some(mode);
     }
 }

@@ -2,9 +2,11 @@
 
 mod apply;
 mod legacy;
+mod unsupported;
 
 use glam::Mat4;
 
+use self::unsupported::Unsupported;
 use crate::{
     Blend, Color, Compare, Cull, DepthBuffer, DrawFlags, Fill, FogMode, Light, LinePattern, MAX_STAGES, MAX_UV_SETS,
     Material, PixelOrder, Shade, Source, Stage, StencilOp, Target, TextureBlend, TextureHandle, TextureOp,
@@ -144,6 +146,7 @@ pub struct State {
     texture_map_blend: TextureBlend,
     /// Whether stage 0 still takes its alpha by the rule of legacy `MODULATE`.
     legacy_modulate: bool,
+    unsupported: Unsupported,
 }
 
 impl State {
@@ -202,6 +205,7 @@ impl State {
             dither_enable: false,
             texture_map_blend: TextureBlend::Modulate,
             legacy_modulate: true,
+            unsupported: Unsupported::DEFAULTS,
         }
     }
 

@@ -21,7 +21,7 @@ fn a_bad_scene_is_refused_by_every_command() {
         (r#""meshes""#, r#""textures": { "t": { "file": "lost.png" } }, "meshes""#, "bad.json: textures.t.file: "),
         (r#""vertices""#, r#""indices": [0, 1, 3], "vertices""#, "indices[2] is 3, out of range for 3 vertices"),
         ("2.5", "1e39", "bad.json: commands[3].light_state.FOGEND: "),
-        (r#""FOGENABLE": true"#, r#""EDGEANTIALIAS": true"#, "EDGEANTIALIAS is not supported"),
+        (r#""FOGENABLE": true"#, r#""ZVISIBLE": true"#, "commands[5].draw: ZVISIBLE is not supported"),
     ];
     for (right, wrong, message) in faults {
         folder.write("bad.json", &SCENE.replace(right, wrong));

@@ -3,7 +3,7 @@
 
 use std::iter::zip;
 
-use hal6_api::{Primitive, Result};
+use hal6_api::Result;
 use hal6_protocol::engine::{Program, inbox};
 use hal6_protocol::layout::Packed;
 use hal6_protocol::port::{BoxEnd, Port, Reference, Transformed};
@@ -12,7 +12,7 @@ use hal6_protocol::state::Corner;
 use super::board::{Board, nonsense};
 use super::engine::{self, Job};
 use crate::Transport;
-use crate::convert::{Batch, PreparedDraw};
+use crate::convert::{Batch, PreparedDraw, corner_positions};
 
 /// The vertices of some batches, once they are transformed.
 pub struct Vertices {
@@ -66,17 +66,9 @@ pub struct Binned {
     pub entries: Vec<Entry>,
 }
 
-/// A primitive's vertices. The one that gives flat shading its colours is first, and the last is
-/// repeated to make three.
+/// A primitive's vertices, counted from the first that is used.
 fn corners(draw: &PreparedDraw, n: usize) -> [usize; 3] {
-    let positions = match draw.primitive {
-        Primitive::PointList => [n; 3],
-        Primitive::LineList => [2 * n, 2 * n + 1, 2 * n + 1],
-        Primitive::LineStrip => [n, n + 1, n + 1],
-        Primitive::TriangleList => [3 * n, 3 * n + 1, 3 * n + 2],
-        Primitive::TriangleStrip => [n, n + 1 + n % 2, n + 2 - n % 2],
-        Primitive::TriangleFan => [n + 1, n + 2, 0],
-    };
+    let positions = corner_positions(draw.primitive, n);
     positions.map(|position| draw.indices.as_ref().map_or(position, |list| list.half(position) - draw.batch.used.start))
 }
 

@@ -2,18 +2,21 @@
 
 use std::ops::Range;
 
-use hal6_api::{
-    DepthBuffer, Draw, DrawFlags, Fill, HandleTable, Operation, Primitive, Result, Stage, State, TextureHandle,
-};
+use hal6_api::{Draw, DrawFlags, Error, Fill, HandleTable, Operation, Primitive, Result, Stage, State, TextureHandle};
 use hal6_protocol::command::Assembly;
 use hal6_protocol::vertex::RecordWord;
 
+use super::bounds::Bounds;
 use super::constants::{self, Constants, Transform};
 use super::fixed::code;
 use super::pixel_state::{PixelState, needs_lod};
+use super::runs::{self, Run};
 use super::table_fog::Distance;
 use super::{BoardTexture, SourceVertices, TextureResource, VertexResource, padding};
 use crate::blob::Blob;
+
+/// The most indices that the wide profile's assembler can count.
+const MOST_INDICES: usize = (1 << 24) - 1;
 
 /// What a draw's primitives are drawn as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +30,8 @@ pub enum Shape {
 pub struct Context<'a> {
     pub state: &'a State,
     pub source: &'a SourceVertices,
+    /// Of the vertices that are used.
+    pub bounds: Bounds,
     pub flags: DrawFlags,
     pub primitive: Primitive,
     pub shape: Shape,
@@ -45,7 +50,8 @@ impl<'a> Context<'a> {
         state: &'a State,
         textures: &'a HandleTable<TextureHandle, TextureResource>,
         source: &'a SourceVertices,
-        call: &Draw,
+        &Run { primitive, bounds, .. }: &Run,
+        flags: DrawFlags,
     ) -> Result<Self> {
         let live = state.live_stages(|handle| textures.get(handle).is_ok_and(|held| held.texture().has_alpha()));
         let on_board = |handle| textures.get(handle).map(TextureResource::on_board);
@@ -56,29 +62,22 @@ impl<'a> Context<'a> {
             (pass.color, pass.alpha) = (Operation::PASS, Operation::PASS);
             stages.push((pass, None));
         }
-        let mut sets = 0;
-        for (stage, _) in stages.iter().filter(|(_, texture)| texture.is_some()) {
-            source.check_set(stage.tex_coord_index)?;
-            sets |= 1 << stage.tex_coord_index;
-        }
+        let textured = stages.iter().filter(|(_, texture)| texture.is_some());
+        let sets = textured.fold(0, |sets, (stage, _)| sets | 1 << stage.tex_coord_index);
 
         let (viewport, target) = (&state.viewport, state.target);
-        let scissor = match call.flags.do_not_clip {
+        let scissor = match flags.do_not_clip {
             true => [[0, 0], [target.width - 1, target.height - 1]],
             false => [[viewport.x, viewport.y], [viewport.x + viewport.width - 1, viewport.y + viewport.height - 1]],
         };
         let transform = Transform::new(state, source, scissor);
-        let distance = Distance::new(state, transform.largest_w);
-        if state.z_enable == DepthBuffer::Z || (distance.fog.is_some() && !distance.fog_by_w) {
-            source.check_z()?;
-        }
-        let shape = match (call.primitive.corners(), state.fill_mode) {
+        let distance = Distance::new(state, transform.largest_w(&bounds));
+        let shape = match (primitive.corners(), state.fill_mode) {
             (1, _) | (3, Fill::Point) => Shape::Points,
             (2, _) | (_, Fill::Wireframe) => Shape::Lines,
             _ => Shape::Triangles,
         };
-        let (flags, primitive) = (call.flags, call.primitive);
-        Ok(Self { state, source, flags, primitive, shape, stages, sets, scissor, transform, distance })
+        Ok(Self { state, source, bounds, flags, primitive, shape, stages, sets, scissor, transform, distance })
     }
 
     /// The coordinate pair of a stage that has a texture.
@@ -125,52 +124,75 @@ pub struct PreparedDraw {
 }
 
 impl PreparedDraw {
-    /// Checks and converts a call. Gives `None` if it has no primitive.
-    pub fn new(
+    /// Checks a call, and converts it to as many draws as it needs. With `gather` they may list the vertices to transform.
+    pub fn of_call(
         state: &State,
         textures: &HandleTable<TextureHandle, TextureResource>,
         buffer: &VertexResource,
         call: &Draw,
-    ) -> Result<Option<Self>> {
-        let source = buffer.source();
-        let count = call.validate(source.vertices.len())?;
+        gather: bool,
+    ) -> Result<Vec<Self>> {
+        let (count, mut draws) = (call.validate(buffer.vertices().len())?, Vec::new());
         if count == 0 {
-            return Ok(None);
+            return Ok(draws);
+        }
+        state.check_draw(buffer.vertices().format(), call.flags)?;
+        for (number, stage) in state.live_stages(|_| true).iter().enumerate() {
+            if let Some(texture) = stage.texture {
+                textures.get(texture)?.texture().check_sampling(number, stage, state)?;
+            }
+        }
+        runs::for_each(state, buffer, call, count, |run| {
+            let draw = Self::of_run(state, textures, &run, call.flags)?;
+            match run.indices.filter(|_| gather) {
+                Some(indices) => draws.extend(draw.gathered(indices)),
+                None => draws.push(draw),
+            }
+            Ok(())
+        })?;
+        Ok(draws)
+    }
+
+    fn of_run(
+        state: &State,
+        textures: &HandleTable<TextureHandle, TextureResource>,
+        run: &Run,
+        flags: DrawFlags,
+    ) -> Result<Self> {
+        let &Run { buffer, primitive, count, indices, .. } = run;
+        let found = primitive.index_count(count);
+        if found > MOST_INDICES {
+            return Err(Error::Limit { what: "the number of indices in one draw", found, limit: MOST_INDICES });
         }
         let rescaled = padding::rescale(state, textures, buffer)?;
-        let (state, source) = rescaled.as_ref().map_or((state, source), |(state, source)| (state, source));
-        let context = Context::new(state, textures, source, call)?;
-        let used = call.indices.map_or(0..source.vertices.len(), |indices| {
+        let (state, source) = rescaled.as_ref().map_or((state, buffer.source()), |(state, source)| (state, source));
+        let context = Context::new(state, textures, source, run, flags)?;
+        let used = indices.map_or(0..found, |indices| {
             let (low, high) =
                 indices.iter().fold((u16::MAX, 0), |(low, high), &index| (low.min(index), high.max(index)));
             low.into()..usize::from(high) + 1
         });
         let assembly = Assembly {
-            topology: code(call.primitive as u8, 1),
-            indexed: call.indices.is_some(),
+            topology: code(primitive as u8, 1),
+            indexed: indices.is_some(),
             solid: context.shape == Shape::Triangles,
             source_words: source.words().into(),
             record_words: context.record_words().into(),
             first_index: used.start.into(),
         };
-        let constants = constants::of_draw(&context);
-        Ok(Some(Self {
+        let constants = constants::of_draw(&context)?;
+        Ok(Self {
             batch: Batch { source: source.blob.clone(), used, list: None, assembly, constants },
-            indices: call.indices.map(Blob::of_halves),
-            primitive: call.primitive,
+            indices: indices.map(Blob::of_halves),
+            primitive,
             primitives: 0..count,
             pixel_state: PixelState::new(&context)?,
-        }))
+        })
     }
 
     /// The indices up to the end of the last primitive.
     pub fn index_count(&self) -> usize {
-        match self.primitive {
-            Primitive::PointList | Primitive::LineList | Primitive::TriangleList => {
-                self.primitives.end * self.primitive.corners()
-            }
-            _ => self.primitives.end + self.primitive.corners() - 1,
-        }
+        self.primitive.index_count(self.primitives.end)
     }
 
     /// The first half of the primitives and the rest, if there are several.

@@ -8,7 +8,7 @@ use crate::blob::Blob;
 
 impl PreparedDraw {
     /// Draws that transform only the vertices that this one uses, if that saves any to speak of.
-    pub fn gathered(self, indices: &[u16]) -> Vec<Self> {
+    pub(super) fn gathered(self, indices: &[u16]) -> Vec<Self> {
         let range = self.batch.used.clone();
         // A list of primitives can be cut anywhere, so it may use any number of vertices.
         let step = if self.primitive == self.primitive.list() { self.primitive.corners() } else { indices.len() };

@@ -1,13 +1,17 @@
 //! From Direct3D's floats and states to the hardware's words. Nothing here looks at a vertex but to
-//! change its number format; all else is done once for each draw.
+//! measure it and to fit it to the hardware's number formats; all else is done once for each draw.
 
+mod bounds;
 mod constants;
 mod draw;
 mod fixed;
 mod gather;
+mod magnitude;
 mod padding;
 mod pixel_state;
+mod range;
 mod resource;
+mod runs;
 mod table_fog;
 #[cfg(test)]
 mod tests;
@@ -18,5 +22,6 @@ pub use constants::Processing;
 pub use draw::{Batch, PreparedDraw};
 pub use pixel_state::PixelState;
 pub use resource::{TextureResource, VertexResource};
+pub use runs::corner_positions;
 pub use texture::{BoardTexture, Tiling};
 pub use vertices::{SourceVertices, depth_code};

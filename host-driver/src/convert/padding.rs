@@ -71,7 +71,6 @@ pub fn rescale(
     for (number, stage) in state.live_stages(|_| true).iter().enumerate() {
         let Some(handle) = stage.texture else { continue };
         let texture = textures.get(handle)?.texture();
-        texture.check_sampling(number, stage, state)?;
         let scale = [texture.width(), texture.height()].map(|side| side as f32 / side.next_power_of_two() as f32);
         textured.push((number, (stage.tex_coord_index, Vec2::from(scale))));
     }

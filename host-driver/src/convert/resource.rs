@@ -77,9 +77,12 @@ pub struct VertexResource {
 }
 
 impl VertexResource {
-    pub fn new(vertices: &Vertices) -> Result<Self> {
-        SourceVertices::check(vertices)?;
-        Ok(Self { vertices: vertices.clone(), earlier: None, converted: OnceLock::new(), copies: Copies::default() })
+    pub fn new(vertices: &Vertices) -> Self {
+        Self { vertices: vertices.clone(), earlier: None, converted: OnceLock::new(), copies: Copies::default() }
+    }
+
+    pub fn vertices(&self) -> &Vertices {
+        &self.vertices
     }
 
     pub fn source(&self) -> &SourceVertices {
@@ -88,7 +91,6 @@ impl VertexResource {
 
     /// Replaces some vertices, and gives the words of the version that this supersedes.
     pub fn update(&mut self, first: usize, vertices: &Vertices) -> Result<usize> {
-        SourceVertices::check(vertices)?;
         self.vertices.update(first, vertices)?;
         Ok(self.converted.take().map_or(0, |old| {
             self.earlier = Some((old.grid(), old.blob.history()));

@@ -30,6 +30,10 @@ impl Ramp {
         }
     }
 
+    fn reach(self) -> f64 {
+        self.start.abs().max(self.end.abs()).max(two_to(-200))
+    }
+
     /// The distance at which the argument is `opaque`.
     pub fn horizon(self) -> f64 {
         self.start + (self.end - self.start) * self.opaque
@@ -57,11 +61,21 @@ impl Distance {
         } else {
             // As fine as the fog can use, and coarser if that keeps the farthest vertex in range.
             fog.filter(|_| fog_by_w).map(|ramp| {
-                let reach = ramp.start.abs().max(ramp.end.abs()).max(two_to(-200));
+                let reach = ramp.reach();
                 (largest_w * two_to(-31)).clamp(reach * two_to(-20), reach * two_to(-12))
             })
         };
         Self { fog, fog_by_w, w_step }
+    }
+
+    /// The largest w that can be interpolated with one that matters to depth or fog. It is infinite if none does.
+    pub fn w_limit(state: &State) -> f64 {
+        match Self::new(state, 0.0) {
+            Self { w_step: Some(step), .. } if state.z_enable == DepthBuffer::W => step * two_to(31),
+            // Beyond this, the error of a 24-bit weight would show in the fog.
+            Self { fog: Some(ramp), fog_by_w: true, .. } => ramp.reach() * two_to(14),
+            _ => f64::INFINITY,
+        }
     }
 
     /// The `FogStart` and `FogScale` words.

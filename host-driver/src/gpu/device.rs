@@ -27,6 +27,10 @@ impl<T: Transport> Device for Gpu<T> {
         Capabilities::full(self.board.name())
     }
 
+    fn warnings(&self) -> Vec<String> {
+        Vec::from_iter(self.wishes.warning())
+    }
+
     fn set_target(&mut self, target: Target) -> Result<()> {
         target.validate()?;
         self.targets.set_main(target, Frame::new(target));
@@ -38,7 +42,9 @@ impl<T: Transport> Device for Gpu<T> {
         if let Change::Texture(_, Some(texture)) = change {
             self.textures.get(texture)?;
         }
-        self.targets.current_mut()?.0.apply(change)
+        self.targets.current_mut()?.0.apply(change.clone())?;
+        self.wishes.note(&change);
+        Ok(())
     }
 
     fn create_texture(&mut self, texture: &Texture) -> Result<TextureHandle> {
@@ -54,7 +60,7 @@ impl<T: Transport> Device for Gpu<T> {
     }
 
     fn create_vertex_buffer(&mut self, vertices: &Vertices) -> Result<VertexBufferHandle> {
-        Ok(self.buffers.insert(VertexResource::new(vertices)?))
+        Ok(self.buffers.insert(VertexResource::new(vertices)))
     }
 
     fn destroy_vertex_buffer(&mut self, buffer: VertexBufferHandle) -> Result<()> {
@@ -75,24 +81,16 @@ impl<T: Transport> Device for Gpu<T> {
     fn draw(&mut self, call: &Draw) -> Result<()> {
         let (state, frame) = self.targets.current_mut()?;
         let buffer = self.buffers.get(call.buffer)?;
-        let Some(prepared) = PreparedDraw::new(state, &self.textures, buffer, call)? else { return Ok(()) };
-        let parts = match call.indices {
-            Some(indices) if self.board.can_gather() => prepared.gathered(indices),
-            _ => vec![prepared],
-        };
+        let parts = PreparedDraw::of_call(state, &self.textures, buffer, call, self.board.can_gather())?;
+        if let Profile::Wide(board) = &self.board {
+            parts.iter().try_for_each(|part| board.check_fits(part, frame.words()))?;
+        }
         parts.into_iter().try_for_each(|part| frame.push(&mut self.board, part, state))
     }
 
     fn process_vertices(&mut self, buffer: VertexBufferHandle, flags: DrawFlags) -> Result<Vec<ProcessedVertex>> {
         let (state, _) = self.targets.current()?;
-        let source = self.buffers.get(buffer)?.source();
-        if source.vertices.format().transformed {
-            return Ok(source.vertices.iter().map(Processing::copy).collect());
-        }
-        let processing = Processing::new(state, source, flags);
-        let records = self.board.process(&processing.batch)?;
-        let records = records.chunks(Processing::RECORD_WORDS);
-        Ok(source.vertices.iter().zip(records).map(|(vertex, record)| processing.decode(vertex, record)).collect())
+        Processing::of_buffer(state, self.buffers.get(buffer)?, flags, |batch| self.board.process(batch))
     }
 
     fn read_color(&mut self) -> Result<Surface<Color>> {

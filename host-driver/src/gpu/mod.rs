@@ -11,7 +11,7 @@ mod statistics;
 use std::sync::{Arc, Weak};
 
 use hal6_api::{
-    Color, Draw, Error, HandleTable, Primitive, Rect, Result, State, Surface, Targets, TextureHandle,
+    Color, Draw, Error, HandleTable, IgnoredWishes, Primitive, Rect, Result, State, Surface, Targets, TextureHandle,
     VertexBufferHandle, Vertices,
 };
 
@@ -38,6 +38,7 @@ pub struct Gpu<T> {
     buffers: HandleTable<VertexBufferHandle, VertexResource>,
     /// Earlier versions of textures that the board has written to, which last as long as the draws that hold them.
     old_blocks: Vec<Weak<Block>>,
+    wishes: IgnoredWishes,
 }
 
 /// Puts off a draw that the driver makes for itself, of vertices that nothing else uses.
@@ -49,17 +50,17 @@ fn draw_own(
     vertices: &Vertices,
 ) -> Result<()> {
     let mut buffers = HandleTable::default();
-    let buffer = buffers.insert(VertexResource::new(vertices)?);
-    let prepared = PreparedDraw::new(state, textures, buffers.get(buffer)?, &Draw::new(primitive, buffer))?;
-    prepared.map_or(Ok(()), |prepared| frame.push(board, prepared, state))
+    let buffer = buffers.insert(VertexResource::new(vertices));
+    let prepared = PreparedDraw::of_call(state, textures, buffers.get(buffer)?, &Draw::new(primitive, buffer), false)?;
+    prepared.into_iter().try_for_each(|prepared| frame.push(board, prepared, state))
 }
 
 impl<T: Transport> Gpu<T> {
     /// Greets the hardware at the other end of a transport.
     pub fn connect(transport: T) -> Result<Self> {
         let board = Profile::new(Link::connect(transport)?)?;
-        let (targets, textures, buffers, old_blocks) = Default::default();
-        Ok(Self { board, targets, textures, buffers, old_blocks })
+        let (targets, textures, buffers, old_blocks, wishes) = Default::default();
+        Ok(Self { board, targets, textures, buffers, old_blocks, wishes })
     }
 
     /// The transport.

@@ -201,10 +201,23 @@ impl<T: Transport> Board<T> {
         DisplayFrame { frame, immediate: !vsync && self.link.is_extended(), doubled }.word()
     }
 
+    /// Refuses a draw whose textures and vertices could never be in memory together, beside a target of so many pixels.
+    pub fn check_fits(&self, draw: &PreparedDraw, pixels: usize) -> Result<(), Error> {
+        let (found, limit) =
+            (resource_words(std::slice::from_ref(draw)) + pixels, self.link.info().memory_words.index());
+        if found > limit {
+            let what = "the number of bytes of the board's memory that the draw's textures, vertices and target need";
+            return Err(Error::Limit { what, found: 4 * found, limit: 4 * limit });
+        }
+        Ok(())
+    }
+
     /// Bins the draws and renders the tiles. If frames overlap, it waits for the board only if the arena might run out,
     /// and then only until the draws are binned.
     pub fn render(&mut self, draws: &[PreparedDraw], pass: &Pass) -> Result<(), Setback> {
-        if resource_words(draws) > self.link.info().memory_words.index() {
+        // Finding this out by trying would take as long as sending nearly all of them.
+        let buffers = pass.color.words + pass.depth.map_or(0, |depth| depth.words);
+        if resource_words(draws) + buffers as usize > self.link.info().memory_words.index() {
             return Err(Setback::NoRoom);
         }
         let places = draws.iter().map(|draw| self.place_draw(draw)).collect::<Result<Vec<_>, _>>()?;

@@ -1,11 +1,11 @@
 //! The meshes of a scene file.
 
-use hal6_api::glam::Vec2;
+use hal6_api::glam::{Vec2, Vec3};
 use hal6_api::{MAX_UV_SETS, Primitive, Vertex, VertexFormat, Vertices};
 
 use super::json::Json;
 use super::node::Node;
-use super::value::{Value, list};
+use super::value::Value;
 use crate::error::Locate;
 use crate::{Mesh, Result};
 
@@ -46,11 +46,34 @@ impl Value for Vertices {
     }
 }
 
+/// A number in a vertex, which need not be finite. JSON has no such numbers, so they are written as strings.
+#[derive(Clone, Copy)]
+struct Float(f32);
+
+impl Value for Float {
+    fn read(node: &Node) -> Result<Self> {
+        let number = match node.json {
+            Json::Number(number) => Some(*number as f32),
+            Json::Text(text) => text.trim().parse().ok().filter(|number: &f32| !number.is_finite()),
+            _ => None,
+        };
+        number.map(Self).ok_or_else(|| node.expected(r#"a number, "NaN", "inf" or "-inf""#))
+    }
+
+    fn write(&self) -> Json {
+        if self.0.is_finite() { self.0.write() } else { Json::text(self.0) }
+    }
+}
+
+fn floats<const N: usize>(numbers: [Float; N]) -> [f32; N] {
+    numbers.map(|number| number.0)
+}
+
 const VERTEX_KEYS: [&str; 6] = ["position", "rhw", "normal", "diffuse", "specular", "uv"];
 
 fn read_vertex(node: &Node) -> Result<(VertexFormat, Vertex)> {
     let [position, rhw, normal, diffuse, specular, uv] = node.fields(VERTEX_KEYS)?;
-    let sets: Vec<Vec2> = uv.or(Vec::new())?;
+    let sets: Vec<[Float; 2]> = uv.or(Vec::new())?;
     if sets.len() > MAX_UV_SETS {
         uv.forbid(&format!("{} coordinate sets are past the limit of {MAX_UV_SETS}", sets.len()))?;
     }
@@ -63,24 +86,25 @@ fn read_vertex(node: &Node) -> Result<(VertexFormat, Vertex)> {
     };
     let default = Vertex::default();
     let vertex = Vertex {
-        position: position.read()?,
-        rhw: rhw.or(default.rhw)?,
-        normal: normal.or(default.normal)?,
+        position: Vec3::from(floats(position.read()?)),
+        rhw: rhw.or(Float(default.rhw))?.0,
+        normal: normal.optional()?.map_or(default.normal, |normal| Vec3::from(floats(normal))),
         diffuse: diffuse.or(default.diffuse)?,
         specular: specular.or(default.specular)?,
-        uv: std::array::from_fn(|set| sets.get(set).copied().unwrap_or_default()),
+        uv: std::array::from_fn(|set| sets.get(set).map_or(Vec2::ZERO, |&uv| Vec2::from(floats(uv)))),
     };
     Ok((format, vertex))
 }
 
 fn write_vertex(format: VertexFormat, vertex: &Vertex) -> Json {
+    let sets = Vec::from_iter(vertex.uv[..format.uv_sets].iter().map(|uv| uv.to_array().map(Float)));
     let values = [
-        Some(vertex.position.write()),
-        format.transformed.then(|| vertex.rhw.write()),
-        format.normal.then(|| vertex.normal.write()),
+        Some(vertex.position.to_array().map(Float).write()),
+        format.transformed.then(|| Float(vertex.rhw).write()),
+        format.normal.then(|| vertex.normal.to_array().map(Float).write()),
         format.diffuse.then(|| vertex.diffuse.write()),
         format.specular.then(|| vertex.specular.write()),
-        (format.uv_sets > 0).then(|| list(&vertex.uv[..format.uv_sets])),
+        (format.uv_sets > 0).then(|| sets.write()),
     ];
     Json::object(VERTEX_KEYS.into_iter().zip(values).filter_map(|(key, value)| Some((key, value?))))
 }

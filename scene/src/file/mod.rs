@@ -12,14 +12,14 @@ mod value;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use hal6_api::{Target, TargetFormat};
+use hal6_api::{IgnoredWishes, Target, TargetFormat};
 
 use self::json::Json;
 use self::node::{Field, Node};
 use self::value::Value;
 use crate::error::Locate;
 use crate::limits::Budget;
-use crate::{Result, Scene};
+use crate::{Command, Result, Scene};
 
 const LATEST_VERSION: u32 = 2;
 const KEYS: [&str; 9] =
@@ -57,7 +57,19 @@ pub fn read(text: &str, folder: &Path) -> Result<Scene> {
     for command in commands.required()?.items()? {
         command::read(&command, number, &mut scene)?;
     }
+    scene.origin.warnings.extend(warning(&scene.commands));
     Ok(scene)
+}
+
+/// The warning that a device gives for these commands.
+fn warning(commands: &[Command]) -> Option<String> {
+    let mut wishes = IgnoredWishes::default();
+    for command in commands {
+        if let Command::Set(change) = command {
+            wishes.note(change);
+        }
+    }
+    wishes.warning()
 }
 
 fn read_named<T>(field: &Field, mut read: impl FnMut(&Node) -> Result<T>) -> Result<BTreeMap<String, T>> {

@@ -103,6 +103,10 @@ impl<D: Device> Device for Recorder<D> {
         self.device.capabilities()
     }
 
+    fn warnings(&self) -> Vec<String> {
+        self.device.warnings()
+    }
+
     fn set_target(&mut self, target: Target) -> Result<()> {
         self.device.set_target(target)?;
         (self.recording, self.selected) = (Some(Recording::new(target)), None);

@@ -28,7 +28,7 @@ fn bad_commands() {
             r#"{"render_state": {"FOGTABLEEND": "NaN"}}"#,
             r#".render_state.FOGTABLEEND: expected a finite number, found "NaN""#,
         ),
-        (r#"{"render_state": {"ZBIAS": 1, "ROP2": "XORPEN"}}"#, ".render_state.ROP2: ROP2 XORPEN is not supported"),
+        (r#"{"render_state": {"ROP2": "XORPEN", "ZBIAS": 17}}"#, ".render_state.ZBIAS: ZBIAS is 17, past the limit"),
         (r#"{"stage": {"index": 8}}"#, ".stage.index: there is no stage 8"),
         (
             r#"{"stage": {"index": 0, "texure": null}}"#,
@@ -76,7 +76,7 @@ fn bad_resources() {
     let meshes = [
         (r#"], "indices": [0, 0, 1]"#, ": indices[2] is 1, out of range for 1 vertices"),
         (r#"], "indices": [0, -1, 0]"#, ".indices[1]: expected a whole number from 0 to 65535, found -1"),
-        ("]", ": a TRIANGLELIST needs a multiple of 3 vertices, not 1"),
+        (r#", {"position": [0, "none", 0]}]"#, r#".vertices[1].position[1]: expected a number, "NaN""#),
         (r#", {"position": [0, 0, 0], "rhw": 1}]"#, ".vertices[1]: every vertex of a mesh has the same keys"),
     ];
     for (rest, message) in meshes {

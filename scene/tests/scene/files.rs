@@ -178,7 +178,7 @@ fn a_recording_keeps_what_was_accepted_and_unbinds_what_was_destroyed() {
     let texture = recorder.create_texture(&Texture::new(Format::L8, 1, 1, vec![vec![9]]).unwrap()).unwrap();
     recorder.set_target(Target::new(4, 4)).unwrap();
     recorder.set_texture(1, Some(texture)).unwrap();
-    recorder.set_render_state(RenderState::EdgeAntialias(true)).unwrap_err();
+    recorder.set_render_state(RenderState::ZBias(17)).unwrap_err();
     recorder.destroy_texture(texture).unwrap();
     let dot = Vertices::from_typed(&[TlVertex::new([1.0, 1.0, 0.0], Color::WHITE)]).unwrap();
     recorder.draw_primitive(Primitive::PointList, &dot).unwrap();

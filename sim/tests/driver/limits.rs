@@ -1,9 +1,9 @@
 //! Input at the hardware's limits and past them.
 
-use hal6_api::glam::{Mat4, Vec2, Vec3};
+use hal6_api::glam::{Mat4, Vec2, Vec3, Vec4};
 use hal6_api::{
-    Color, DepthBuffer, Device, DrawFlags, Fill, FogMode, Light, LightState, LightType, Material, Primitive,
-    RenderState, Result, Target, TlVertex, Transform, Vertex, VertexFormat, Vertices, Viewport,
+    Clear, Color, DepthBuffer, Device, DrawFlags, Fill, FogMode, Light, LightState, LightType, Material, ModelVertex,
+    Primitive, RenderState, Result, Target, Transform, Vertex, VertexFormat, Vertices, Viewport,
 };
 use hal6_protocol::memory::MEMORY_WORDS;
 use rand::rngs::StdRng;
@@ -20,27 +20,47 @@ fn a_refusal_names_its_cause_and_changes_nothing() {
     let mut pair = Pair::new(Tap::new(MEMORY_WORDS));
     pair.start(TARGET);
     pair.both(|device| device.create_texture(&noise(1, 3)).and_then(|texture| device.set_texture(0, Some(texture))));
-    type Spoil = fn(&mut TlVertex, f32);
-    let cases: [(&str, f32, Spoil); 3] = [
-        ("a texture coordinate reaches 8191.0", 8191.0, |vertex, size| vertex.uv.y = -size),
-        ("x or y of a TL vertex reaches 33554436", 33_554_432.0, |vertex, size| vertex.position.x *= size / 7.5),
-        ("z of a TL vertex reaches 511.0", 511.0, |vertex, size| vertex.position.z = -size),
-    ];
-    for (cause, limit, spoil) in cases {
-        let spoilt = |size: f32| {
+    pair.both(|device| device.set_render_state(RenderState::SpecularEnable(true)));
+    type Call = fn(&mut dyn Device, f32) -> Result<()>;
+    let cases: [(&str, [f32; 2], Call); 6] = [
+        ("limit of 16380 repeats", [16_380.0, 16_383.0], |device, span| {
             let mut corners = corners([0, 0], [8, 8], 0.5, Color::WHITE);
-            corners
-                .iter_mut()
-                .filter(|corner| size < 1e4 || corner.position.x > 0.0)
-                .for_each(|corner| spoil(corner, size));
-            corners
-        };
-        let error = strip(&mut pair.gpu, &spoilt(limit.next_up())).unwrap_err();
+            corners.iter_mut().for_each(|corner| corner.uv *= span);
+            strip(device, &corners)
+        }),
+        ("x or y of a TL vertex reaches 1e9", [33_554_432.0, 1e9], |device, size| {
+            let mut corners = corners([0, 2], [8, 4], 0.5, Color::WHITE);
+            corners.iter_mut().for_each(|corner| corner.position.x = size.copysign(corner.position.x));
+            strip(device, &corners)
+        }),
+        ("power is 500001.0, past the hardware's limit of 500000", [500_000.0, 500_001.0], |device, power| {
+            lit_point(device, Material { specular: Vec4::ONE, power, ..Material::default() }, Light::default())
+        }),
+        ("a light's colour", [32_768.0, 32_769.0], |device, color| {
+            lit_point(device, Material::matte(Vec3::ONE), Light::directional(Vec3::splat(color), Vec3::Z))
+        }),
+        ("emissive", [32_767.0, 32_769.0], |device, color| {
+            lit_point(device, Material { emissive: Vec4::splat(color), ..Material::default() }, Light::default())
+        }),
+        ("falloff is 8193.0", [8192.0, 8193.0], |device, falloff| {
+            let light = Light { kind: LightType::Spot, theta: 0.5, phi: 1.0, falloff, ..Light::default() };
+            lit_point(device, Material::matte(Vec3::ONE), light)
+        }),
+    ];
+    for (cause, [within, past], call) in cases {
+        let error = call(&mut pair.gpu, past).unwrap_err();
         assert!(error.is_bad_input() && error.to_string().contains(cause), "{error}");
-        pair.both(|device| strip(device, &spoilt(limit)));
+        pair.both(|device| call(device, within));
         pair.check_color();
         pair.check_depth();
+        pair.both(|device| device.clear(Clear::all(Color(0))));
     }
+}
+
+fn lit_point(device: &mut dyn Device, material: Material, light: Light) -> Result<()> {
+    device.set_material(material)?;
+    device.set_lights(&[light])?;
+    device.draw_primitive(Primitive::PointList, &Vertices::from_typed(&[ModelVertex::new(0.5 * Vec3::Z, Vec3::NEG_Z)])?)
 }
 
 /// Ordinary numbers, and the ends of the range of a float.
@@ -68,13 +88,17 @@ fn extreme_draw(device: &mut dyn Device, rng: &mut StdRng) -> Result<()> {
     for which in [Transform::World, Transform::View, Transform::Projection] {
         device.set_transform(which, matrix(rng))?;
     }
-    let [diffuse, ambient, specular, emissive] = [(); 4].map(|()| vector(rng).extend(number(rng)));
-    device.set_material(Material { diffuse, ambient, specular, emissive, power: number(rng).abs() })?;
+    // Most draws keep within the limits of lighting, so that they reach the hardware.
+    let most = Vec3::splat(if rng.random_bool(0.9) { 20.0 } else { f32::MAX });
+    let [diffuse, ambient, specular, emissive] = [(); 4].map(|()| vector(rng).clamp(-most, most).extend(number(rng)));
+    let power = number(rng).abs().min(25_000.0 * most.x);
+    device.set_material(Material { diffuse, ambient, specular, emissive, power })?;
     let kind =
         *[LightType::Directional, LightType::Point, LightType::Spot, LightType::ParallelPoint].choose(rng).unwrap();
     let ([color, position, direction, attenuation], [range, falloff, theta, phi]) =
         ([(); 4].map(|()| vector(rng)), [(); 4].map(|()| number(rng).abs()));
-    let attenuation = attenuation.into();
+    let (color, attenuation) = (color.clamp(-most, most), attenuation.clamp(-most, most).into());
+    let falloff = falloff.min(400.0 * most.x);
     device.set_lights(&[Light {
         kind,
         color,
@@ -117,7 +141,7 @@ fn extreme_draw(device: &mut dyn Device, rng: &mut StdRng) -> Result<()> {
     let (count, transformed) = (*[0, 1, 3, 3, 5].choose(rng).unwrap(), rng.random_bool(0.3));
     let mut vertex = || {
         let (position, normal, uv) = (vector(rng), vector(rng), [Vec2::splat(number(rng).clamp(-8191.0, 8191.0)); 8]);
-        let position = if transformed { (4.0 * position).clamp(Vec3::splat(-3e7), Vec3::splat(3e7)) } else { position };
+        let position = if transformed { 4.0 * position } else { position };
         Vertex { position, normal, uv, rhw: number(rng).abs(), ..Vertex::default() }
     };
     let format = VertexFormat { transformed, normal: !transformed, uv_sets: 1, ..VertexFormat::default() };

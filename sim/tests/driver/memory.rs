@@ -64,9 +64,17 @@ fn textures_take_turns_and_one_that_never_fits_is_an_error() {
         let message = gpu.read_color().unwrap_err().to_string();
         assert!(message.contains("memory is too small"), "{message}");
     };
-    sprite(&mut pair.gpu, [0, 0], &noise(64, 0)).unwrap();
-    // The draw is not silently dropped.
+    let written = pair.gpu.transport().words_written;
+    let error = sprite(&mut pair.gpu, [0, 0], &noise(64, 0)).unwrap_err();
+    assert!(error.is_bad_input() && error.to_string().ends_with("past the limit of 16384"), "{error}");
+    assert_eq!(pair.gpu.transport().words_written, written);
+    pair.check_color();
+
+    // This one fits beside the colours, but leaves no room for bins. It is not silently dropped.
+    pair.start(Target::new(55, 55));
+    sprite(&mut pair.gpu, [0, 0], &textures[0]).unwrap();
     (0..2).for_each(|_| too_small(&mut pair.gpu));
+    pair.start(Target::new(20, 16));
     pair.both(|device| device.clear(Clear::all(Color(9))).and(sprite(device, [2, 1], &textures[0])));
     pair.check_color();
 

@@ -14,13 +14,13 @@ use hal6_scene::{Command, Mesh, Scene};
 use super::changes::COPY_FORMATS;
 use super::states::dest_factors;
 use super::textures::MAP_BLENDS;
-use super::{awkward, change_kinds};
+use super::{awkward, change_kinds, odd};
 use crate::walk::{Action, walk};
 
 /// Which states and values some scenes have used. It displays as a table.
 ///
 /// A state counts at a draw, and only where it has a say: `STENCILFUNC` with the stencil test on,
-/// `MAGFILTER` in a live stage that has a texture. The older aliases count when they are set,
+/// `MAGFILTER` in a live stage that has a texture. The older aliases and odd states count when they are set,
 /// and awkward geometry counts by primitives. Kinds of change count by commands, and are listed once a scene of
 /// version 2 has been added.
 #[derive(Clone, Debug, Default)]
@@ -41,7 +41,9 @@ impl Coverage {
                 self.geometry(&context.state, mesh, context.flags);
                 self.pixel(&context.state);
                 self.stages(context);
-                for number in 0..mesh.primitive_count()? {
+                let count = mesh.primitive_count()?;
+                self.features("odd mesh", &odd::mesh_kinds(mesh, count));
+                for number in 0..count {
                     self.features("awkward", &awkward::kinds(context, mesh, number));
                 }
             }
@@ -50,6 +52,7 @@ impl Coverage {
         for command in &scene.commands {
             if let Command::Set(change) = command {
                 self.alias(change);
+                self.features("odd state", &odd::change_kinds(change));
             }
         }
         if scene.version() > 1 {

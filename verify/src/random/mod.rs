@@ -7,6 +7,7 @@ mod coverage;
 mod dice;
 mod frames;
 mod geometry;
+mod odd;
 mod shrink;
 mod states;
 mod textures;
@@ -66,5 +67,6 @@ pub fn scene(seed: u64) -> Scene {
         }
     }
     sketch.scene.remove_unused();
+    odd::add(dice, &mut sketch.scene);
     sketch.scene
 }

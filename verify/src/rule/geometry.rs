@@ -27,9 +27,12 @@ pub fn draw(
     pixels: &mut Surface<Outcomes>,
 ) {
     let state = &context.state;
-    let corners: Vec<_> = assembly::corners(mesh.primitive, mesh.indices.as_deref(), number)
-        .map(|index| vertex_range(context, &context.vertices[index]))
-        .collect();
+    let indices = assembly::corners(mesh.primitive, mesh.indices.as_deref(), number);
+    let vertices = Vec::from_iter(indices.map(|index| &context.vertices[index]));
+    if !vertices.iter().all(|vertex| vertex.is_drawable()) {
+        return;
+    }
+    let corners = Vec::from_iter(vertices.into_iter().map(|vertex| vertex_range(context, vertex)));
     let [darkest, brightest] = [0, 1].map(|end| polygon(context, &corners, end));
     let outlines = snappings(darkest.iter());
     let kept = Verdict::over(outlines.iter().map(|outline| cull::keeps_outline(state, mesh.primitive, outline)));

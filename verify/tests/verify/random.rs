@@ -8,21 +8,13 @@ use hal6_verify::random::{self, Coverage};
 use crate::faulty::{Faulty, HALF_PIXEL, SWAPPED_STENCIL_OP};
 
 #[test]
-fn scenes_are_valid_and_within_the_hardware_limits() -> Result<()> {
-    for scene in (0..1000).chain([u64::MAX]).map(random::scene) {
-        scene.validate()?;
-        for vertices in scene.meshes.values().map(|mesh| &mesh.vertices) {
-            let farthest = if vertices.format().transformed { (1 << 25) as f32 } else { f32::MAX };
-            assert!(vertices.iter().all(|vertex| vertex.position.abs().max_element() < farthest));
-            assert!(vertices.iter().flat_map(|vertex| vertex.uv).all(|uv| uv.abs().max_element() < 8192.0));
-        }
-    }
-    Ok(())
+fn scenes_are_valid() -> Result<()> {
+    (0..1000).chain([u64::MAX]).try_for_each(|seed| random::scene(seed).validate())
 }
 
 #[test]
 fn a_seed_gives_one_scene_which_survives_its_file() -> Result<()> {
-    for seed in 0..10 {
+    for seed in 0..20 {
         assert_eq!(Scene::from_json(&random::scene(seed).to_json()?, ".")?, random::scene(seed));
         assert_ne!(random::scene(seed).commands, random::scene(seed + 1).commands);
     }

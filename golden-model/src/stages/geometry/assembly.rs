@@ -43,6 +43,9 @@ pub fn wrap(flags: &[Wrap; MAX_UV_SETS], first: &Attributes, other: &mut Attribu
 
 /// Shades, wraps, clips and projects a primitive. The result is empty if none of it can be seen.
 pub fn to_screen(context: &Context, mut corners: Vec<ClipVertex>) -> Vec<ScreenVertex> {
+    if corners.iter().any(|corner| corner.position.is_nan()) {
+        return Vec::new();
+    }
     let state = &context.state;
     let first = corners[0].attributes;
     for corner in &mut corners[1..] {

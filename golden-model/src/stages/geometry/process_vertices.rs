@@ -14,14 +14,16 @@ pub fn process(mut context: Context) -> Vec<ProcessedVertex> {
 }
 
 fn process_one(context: &Context, vertex: &Vertex) -> ProcessedVertex {
+    if context.vertices.format().transformed {
+        let &Vertex { position, rhw, diffuse, specular, uv, .. } = vertex;
+        let [sx, sy, sz] = position.to_array();
+        return ProcessedVertex { sx, sy, sz, rhw, diffuse, specular, uv, clip: ClipFlags::default() };
+    }
+    if !vertex.is_drawable() {
+        return ProcessedVertex::not_finite(vertex, context.flags);
+    }
     let lit = transform_and_light(context, vertex);
-    let transformed = context.vertices.format().transformed;
-    let screen = if transformed {
-        vertex.position.extend(vertex.rhw)
-    } else {
-        project(&context.state.viewport, lit.position).as_vec4()
-    };
-    let unclipped = transformed || context.flags.do_not_clip;
+    let screen = project(&context.state.viewport, lit.position).as_vec4();
     ProcessedVertex {
         sx: screen.x,
         sy: screen.y,
@@ -30,6 +32,6 @@ fn process_one(context: &Context, vertex: &Vertex) -> ProcessedVertex {
         diffuse: pack(lit.attributes.diffuse),
         specular: pack(lit.attributes.specular),
         uv: vertex.uv,
-        clip: if unclipped { ClipFlags::default() } else { clip::flags(lit.position) },
+        clip: if context.flags.do_not_clip { ClipFlags::default() } else { clip::flags(lit.position) },
     }
 }

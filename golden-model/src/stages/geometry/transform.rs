@@ -69,7 +69,12 @@ pub fn project(viewport: &Viewport, clip: DVec4) -> DVec4 {
 }
 
 /// Takes a vertex of the draw through transform, lighting and vertex fog. TL vertices skip all three.
+///
+/// A vertex that is not finite, or has a negative rhw, has no position: it is given NaN.
 pub fn transform_and_light(context: &Context, vertex: &Vertex) -> ClipVertex {
+    if !vertex.is_drawable() {
+        return ClipVertex { position: DVec4::NAN, ..ClipVertex::default() };
+    }
     let Context { state, matrices, .. } = context;
     let format = context.vertices.format();
     let mut attributes = Attributes {

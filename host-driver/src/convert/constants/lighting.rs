@@ -1,7 +1,7 @@
 //! Moves the lights and the eye to where the vertices are, and folds the material into their colours.
 
 use hal6_api::glam::{DMat3, DMat4, DVec3};
-use hal6_api::{Light, LightType, Material, State};
+use hal6_api::{Error, Light, LightType, Material, Result, State};
 use hal6_protocol::constants::{
     DrawConstant, EXPONENT_FRACTION, FIRST_LIGHT, LIGHT_FRACTION, LIGHT_WORDS, LightConstant, LightSwitches, Switches,
 };
@@ -15,11 +15,17 @@ use crate::convert::fixed::{fixed, floating, two_to};
 /// World·View counts as rigid, up to scale, if it changes no dot product of unit vectors by more.
 const RIGID_TOLERANCE: f64 = 2e-5;
 
-/// Colours are held to this many times white, which keeps the sum of all lights in range.
+/// A highlight magnifies that error by the root of its power. Their product stays below this: a tenth of a code.
+const HIGHLIGHT_TOLERANCE: f64 = 5e-4;
+
+/// The brightest colour, in multiples of white. It keeps the sum of all lights in range.
 const BRIGHTEST: f64 = 32768.0;
 
-/// Powers are held to this. A sharper highlight is narrower than the arithmetic can see.
-const SHARPEST: f32 = 8192.0;
+/// The highest specular power: about all that its word holds.
+const HIGHEST_POWER: f64 = 500_000.0;
+
+/// The highest falloff of a spot light. Its product with any logarithm fits a word.
+const HIGHEST_FALLOFF: f64 = 8192.0;
 
 /// Lighting space: camera space, turned, scaled and moved so that vertices need as little work as
 /// may be. Under a rigid World·View that is none.
@@ -51,7 +57,9 @@ impl Space {
         let origin = (world_view * source.centre.extend(1.0)).truncate();
         let scale = linear.x_axis.length();
         let turn = (linear / scale).transpose();
-        if (turn * turn.transpose()).abs_diff_eq(DMat3::IDENTITY, RIGID_TOLERANCE) {
+        let power = state.material.map_or(0.0, |material| f64::from(material.power.abs()));
+        let tolerance = RIGID_TOLERANCE.min(HIGHLIGHT_TOLERANCE / power.sqrt());
+        if (turn * turn.transpose()).abs_diff_eq(DMat3::IDENTITY, tolerance) {
             return Self { view, world_view, origin, turn, unit: scale * source.step, skew: None };
         }
 
@@ -85,15 +93,30 @@ impl Space {
     }
 }
 
-fn channels(color: DVec3) -> [i64; 3] {
-    color.to_array().map(|channel| fixed(channel.clamp(-BRIGHTEST, BRIGHTEST) * 255.0, LIGHT_FRACTION))
+fn check_size(what: &str, found: f64, limit: f64) -> Result<()> {
+    if found > limit {
+        return Err(Error::Invalid(format!("{what} is {:?}, past the hardware's limit of {limit}", found as f32)));
+    }
+    Ok(())
 }
 
-fn exponent(power: f32) -> [i64; 1] {
-    [fixed(power.min(SHARPEST).into(), EXPONENT_FRACTION)]
+fn channels(what: &str, color: DVec3) -> Result<[i64; 3]> {
+    check_size(what, color.abs().max_element(), BRIGHTEST)?;
+    Ok(color.to_array().map(|channel| fixed(channel * 255.0, LIGHT_FRACTION)))
 }
 
-pub fn write(constants: &mut Constants, switches: &mut Switches, state: &State, material: &Material, space: &Space) {
+fn exponent(what: &str, power: f32, limit: f64) -> Result<[i64; 1]> {
+    check_size(what, power.into(), limit)?;
+    Ok([fixed(power.into(), EXPONENT_FRACTION)])
+}
+
+pub fn write(
+    constants: &mut Constants,
+    switches: &mut Switches,
+    state: &State,
+    material: &Material,
+    space: &Space,
+) -> Result<()> {
     switches.lit = true;
     switches.own_diffuse &= state.color_vertex;
     switches.own_specular &= state.color_vertex;
@@ -104,29 +127,41 @@ pub fn write(constants: &mut Constants, switches: &mut Switches, state: &State, 
     let alpha = fixed(f64::from(material.diffuse.w).clamp(0.0, 1.0) * 255.0, 0);
     constants.set(DrawConstant::Colors, &[alpha << 24, 0]);
     constants.set(DrawConstant::OwnFog, &[if switches.own_fog { 0xff << 24 } else { 0 }]);
-    constants.set(DrawConstant::Glow, &channels(emissive + DVec3::new(r, g, b) * ambient + 0.5 / 255.0));
-    constants.set(DrawConstant::Power, &exponent(material.power));
+    let mut glow = emissive + DVec3::new(r, g, b) * ambient + 0.5 / 255.0;
+    if state.lights.is_empty() {
+        // Nothing is added to it before it saturates.
+        glow = glow.clamp(DVec3::splat(-BRIGHTEST), DVec3::splat(BRIGHTEST));
+    }
+    constants.set(DrawConstant::Glow, &channels("the material's emissive and ambient light", glow)?);
     constants.set(DrawConstant::LightsEnd, &[(state.lights.len() * LIGHT_WORDS) as i64]);
 
     let scatters = if switches.own_diffuse { DVec3::ONE } else { diffuse };
     let mirrors = if switches.own_specular { DVec3::ONE } else { specular };
     let shiny = state.needs_specular() && material.power > 0.0 && mirrors != DVec3::ZERO;
+    let power = if shiny && state.lights.iter().any(|light| light.specular) { material.power } else { 0.0 };
+    constants.set(DrawConstant::Power, &exponent("the material's power", power, HIGHEST_POWER)?);
     for (number, light) in state.lights.iter().enumerate() {
         let first = FIRST_LIGHT + number * LIGHT_WORDS;
         let mut set = |run: LightConstant, values: &[i64]| {
             constants.put(first + run.places().start..first + run.places().end, values)
         };
-        let (mut kind, strength) = place_light(light, space, &mut set);
+        let (mut kind, strength) = place_light(light, space, &mut set)?;
         let color = light.color.as_dvec3() * strength;
         kind.highlights = shiny && light.specular;
         set(LightConstant::Switches, &[kind.word().into()]);
-        set(LightConstant::Diffuse, &channels(color * scatters));
-        set(LightConstant::Specular, &channels(color * mirrors));
+        let what = "a light's colour, times its attenuation and the material's colour,";
+        set(LightConstant::Diffuse, &channels(what, color * scatters)?);
+        set(LightConstant::Specular, &channels(what, if kind.highlights { color * mirrors } else { DVec3::ZERO })?);
     }
+    Ok(())
 }
 
 /// Sets where a light is and how it fades. Gives its kind, and a factor to fold into its colour.
-fn place_light(light: &Light, space: &Space, set: &mut impl FnMut(LightConstant, &[i64])) -> (LightSwitches, f64) {
+fn place_light(
+    light: &Light,
+    space: &Space,
+    set: &mut impl FnMut(LightConstant, &[i64]),
+) -> Result<(LightSwitches, f64)> {
     let spot = light.kind == LightType::Spot;
     let kind = LightSwitches { local: spot || light.kind == LightType::Point, spot, highlights: false };
     let position = (space.view * light.position.as_dvec3().extend(1.0)).truncate();
@@ -141,7 +176,7 @@ fn place_light(light: &Light, space: &Space, set: &mut impl FnMut(LightConstant,
         );
     }
     if !kind.local {
-        return (kind, 1.0);
+        return Ok((kind, 1.0));
     }
 
     let position = space.position(position);
@@ -155,7 +190,8 @@ fn place_light(light: &Light, space: &Space, set: &mut impl FnMut(LightConstant,
         let cones @ [inner, outer] = [light.theta, light.phi].map(|angle| (f64::from(angle) / 2.0).cos());
         set(LightConstant::Cones, &cones.map(|cosine| fixed(cosine, UNIT_FRACTION)));
         set(LightConstant::ConeScale, &[fixed(1.0 / (inner - outer).max(two_to(-22)), 12)]);
-        set(LightConstant::Falloff, &exponent(light.falloff));
+        let falloff = if inner > outer { light.falloff } else { 0.0 };
+        set(LightConstant::Falloff, &exponent("a spot light's falloff", falloff, HIGHEST_FALLOFF)?);
     }
-    (kind, strength)
+    Ok((kind, strength))
 }

@@ -5,11 +5,12 @@ mod lighting;
 mod processing;
 mod transform;
 
-use hal6_api::{Color, Cull, DrawFlags, FogMode, Shade, State};
+use hal6_api::{Color, Cull, DrawFlags, FogMode, Result, Shade, State};
 use hal6_protocol::constants::{DrawConstant, Switches};
 use hal6_protocol::layout::Packed;
 
 use super::SourceVertices;
+use super::bounds::Bounds;
 use super::draw::{Context, Shape};
 use lighting::Space;
 pub use processing::Processing;
@@ -30,7 +31,7 @@ impl Constants {
     }
 }
 
-pub fn of_draw(context: &Context) -> Constants {
+pub fn of_draw(context: &Context) -> Result<Constants> {
     let Context { state, source, transform, .. } = context;
     let mut constants = Constants::default();
     transform.write(&mut constants, transform::TIE_BIAS);
@@ -53,10 +54,10 @@ pub fn of_draw(context: &Context) -> Constants {
         points: context.shape == Shape::Points,
         lines: context.shape == Shape::Lines,
         last_pixel: state.last_pixel,
-        ..colors(&mut constants, state, source, context.flags, state.needs_fog_factor())
+        ..colors(&mut constants, state, source, &context.bounds, context.flags, state.needs_fog_factor())?
     };
     constants.set(DrawConstant::Switches, &[switches.word().into()]);
-    constants
+    Ok(constants)
 }
 
 /// Sets what a vertex's two colours depend on, and gives the switches for that.
@@ -64,9 +65,10 @@ fn colors(
     constants: &mut Constants,
     state: &State,
     source: &SourceVertices,
+    bounds: &Bounds,
     flags: DrawFlags,
     needs_fog: bool,
-) -> Switches {
+) -> Result<Switches> {
     let format = source.vertices.format();
     constants.set(DrawConstant::SourceWords, &[source.words() as i64]);
     constants.set(DrawConstant::Offsets, &source.offsets().map(|offset| offset as i64));
@@ -79,8 +81,8 @@ fn colors(
     let space = Space::new(state, source);
     if let Some(material) = state.lit_material(format, flags) {
         switches.own_fog = needs_fog && format.specular;
-        switches.normalize = !source.unit_normals;
-        lighting::write(constants, &mut switches, state, material, &space);
+        switches.normalize = !bounds.unit_normals;
+        lighting::write(constants, &mut switches, state, material, &space)?;
     } else {
         constants.set(DrawConstant::Colors, &[Color::WHITE.0.into(), 0]);
     }
@@ -90,5 +92,5 @@ fn colors(
     if switches.lit || switches.range_fog {
         space.write(constants, &mut switches);
     }
-    switches
+    Ok(switches)
 }

@@ -7,6 +7,7 @@ use hal6_protocol::vertex::{CLIP_BITS, GUARD_CENTRE, GUARD_REACH};
 
 use super::Constants;
 use crate::convert::SourceVertices;
+use crate::convert::bounds::Bounds;
 use crate::convert::fixed::{fixed, log2, two_to};
 
 /// In pixels: a half of the sixteenth that vertices snap to.
@@ -43,8 +44,6 @@ impl<const N: usize> Rows<N> {
 /// How a buffer's vertices reach the screen.
 pub struct Transform {
     pub to_clip: Rows<4>,
-    /// No vertex has a larger w.
-    pub largest_w: f64,
     transformed: bool,
     /// The pixel at the middle of the clip volume, and how far its sides are from there.
     centre: DVec2,
@@ -76,7 +75,7 @@ impl Transform {
             w,
         ];
         let to_clip = Rows::new(rows, source);
-        Self { largest_w: two_to(CLIP_BITS) / to_clip.scale, to_clip, transformed: false, centre, half }
+        Self { to_clip, transformed: false, centre, half }
     }
 
     /// TL vertices keep their z, and get a w that puts the volume's sides at the guard band.
@@ -86,11 +85,15 @@ impl Transform {
             [[4 << 32, 0, 0, 0], [0, -4 << 32, 0, 0], [0, 0, 1 << 32, 0], [0, 0, 0, GUARD_REACH * scale as i64]];
         Self {
             to_clip: Rows { words, scale },
-            largest_w: 1.0 / source.least_rhw,
             transformed: true,
             centre: DVec2::splat(GUARD_CENTRE as f64),
             half: DVec2::splat(two_to(CLIP_BITS) / scale),
         }
+    }
+
+    /// None of the vertices that have these bounds has a larger w.
+    pub fn largest_w(&self, bounds: &Bounds) -> f64 {
+        if self.transformed { 1.0 / bounds.least_rhw } else { two_to(CLIP_BITS) / self.to_clip.scale }
     }
 
     /// `bias` is added to every position on the screen: its first if projected, else its second.

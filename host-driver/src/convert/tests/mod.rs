@@ -95,9 +95,10 @@ impl Both {
             (HandleTable::default(), HandleTable::default(), HandleTable::default());
         let stage = &mut state.stages[0];
         (stage.texture, stage.tex_coord_index) = (Some(on_board.insert(TextureResource::new(texture.clone()))), 1);
-        let buffer = buffers.insert(VertexResource::new(&vertices).unwrap());
+        let buffer = buffers.insert(VertexResource::new(&vertices));
         let call = Draw::new(primitive, buffer);
-        let draw = PreparedDraw::new(&state, &on_board, buffers.get(buffer).unwrap(), &call).unwrap().unwrap();
+        let draw = PreparedDraw::of_call(&state, &on_board, buffers.get(buffer).unwrap(), &call, false).unwrap();
+        let [draw] = draw.try_into().unwrap();
         state.stages[0].texture = Some(in_model.insert(texture));
         let model = Context::new(&state, &in_model, &vertices, call.flags).unwrap();
 

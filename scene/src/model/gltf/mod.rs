@@ -104,6 +104,12 @@ fn as_list(mode: Mode, mut order: Vec<u32>) -> Result<(Primitive, Vec<u32>)> {
             (Primitive::TriangleList, order.windows(3).flat_map(|run| [order[0], run[1], run[2]]).collect())
         }
     };
-    list.count(indices.len(), None)?;
+    if !indices.len().is_multiple_of(list.corners()) {
+        return Err(Error::input(format!(
+            "a {list} needs a multiple of {} vertices, not {}",
+            list.corners(),
+            indices.len()
+        )));
+    }
     Ok((list, indices))
 }

@@ -3,6 +3,8 @@
 mod fixed_point;
 mod frames;
 mod games;
+mod odd_states;
+mod odd_vertices;
 mod pixel;
 mod raster;
 mod stages;
@@ -18,4 +20,6 @@ pub const GROUPS: &[&[super::Case]] = &[
     stages::CASES,
     pixel::CASES,
     frames::CASES,
+    odd_vertices::CASES,
+    odd_states::CASES,
 ];

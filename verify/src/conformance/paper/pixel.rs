@@ -1,4 +1,4 @@
-//! Stipple, the W buffer, `ZBIAS`, dither, and the states that a device must refuse.
+//! Stipple, the W buffer, `ZBIAS` and dither.
 
 use crate::conformance::prelude::*;
 
@@ -9,7 +9,6 @@ cases! {
     w_buffer_compares_w,
     z_bias_brings_a_decal_forward,
     dither_into_r5g6b5,
-    unsupported_states_are_refused_by_name,
 }
 
 fn stipple_pattern_repeats_every_32_pixels(device: &mut dyn Device) -> Checked {
@@ -84,29 +83,6 @@ fn dither_into_r5g6b5(device: &mut dyn Device) -> Checked {
         sketch.scene.target.format = TargetFormat::R5G6B5;
         sketch.render([R::DitherEnable(dither)]).strip(&painted(sprite(4, 4), color));
         sketch.colors(device, (dither, color))?.all(0, |x, y| 0x080408 * raised[(x + y) as usize % 2])?;
-    }
-    Ok(())
-}
-
-fn unsupported_states_are_refused_by_name(device: &mut dyn Device) -> Checked {
-    let too_many_lights = vec![Light::default(); device.capabilities().max_lights + 1];
-    let rows = [
-        (Change::Render(R::Antialias(Antialias::SortIndependent)), "ANTIALIAS"),
-        (Change::Render(R::EdgeAntialias(true)), "EDGEANTIALIAS"),
-        (Change::Render(R::Anisotropy(4)), "ANISOTROPY"),
-        (Change::Render(R::Rop2(Rop2::XorPen)), "ROP2"),
-        (Change::Render(R::PlaneMask(0xff)), "PLANEMASK"),
-        (Change::Render(R::TextureMapBlend(TextureBlend::DecalMask)), "DECALMASK"),
-        (Change::Stage(0, S::MinFilter(MinFilter::Anisotropic)), "ANISOTROPIC"),
-        (Change::Stage(0, S::MagFilter(MagFilter::FlatCubic)), "FLATCUBIC"),
-        (Change::Stage(device.capabilities().max_stages, S::ColorOp(TextureOp::Add)), "stage"),
-        (Change::Lights(too_many_lights), "lights"),
-    ];
-    device.set_target(Target::new(1, 1))?;
-    for (change, name) in rows {
-        let result = device.set(change);
-        let named = result.as_ref().is_err_and(|error| error.is_bad_input() && error.to_string().contains(name));
-        expect(named, "the answer", result, format_args!("an error that names {name}"))?;
     }
     Ok(())
 }

@@ -1,0 +1,199 @@
+//! Range reduction: a primitive with numbers that the hardware's words cannot hold is given smaller ones that draw the
+//! same. `docs/pipeline.md` says how near each result is.
+
+use hal6_api::glam::{DVec2, Vec2};
+use hal6_api::{Address, Error, MAX_UV_SETS, Result, State, Vertex};
+use hal6_protocol::vertex::COARSE_Z_FRACTION;
+
+use super::bounds::Z_LIMIT;
+use super::table_fog::Distance;
+
+/// The most that a texture coordinate's word may hold, in size. `WRAPn` may add a half.
+const UV_LIMIT: f64 = 8191.0;
+
+/// No bump offset brings a coordinate from this far out back to the texture.
+const UV_OUTSIDE: f64 = 32.0;
+
+/// The most that a TL vertex's x or y may be. Beyond it, 32 bits cannot say how a vertex snaps.
+const SCREEN_LIMIT: f32 = (1 << 25) as f32;
+
+/// The pixels that an edge may move within the target when its far end is brought in.
+const EDGE_ERROR: f64 = 0.25;
+
+/// At this many times the target's size, a vertex has no weight to speak of in a pixel's colour.
+const FAR_OFF: f64 = 256.0;
+
+/// The most that a TL vertex's z may be, in size.
+const DEPTH_LIMIT: f32 = (Z_LIMIT as u32 >> COARSE_Z_FRACTION) as f32 - 1.0;
+
+/// A w within this share of the limit is near enough to matter to depth and fog.
+const NEAR_W: f32 = 1.0 / 128.0;
+
+fn screen_size(vertex: &Vertex) -> f32 {
+    vertex.position.truncate().abs().max_element()
+}
+
+/// Whether a TL vertex's x or y is past the limit.
+pub fn is_far_off_screen(vertex: &Vertex) -> bool {
+    screen_size(vertex) > SCREEN_LIMIT
+}
+
+/// The limits that apply to one draw.
+pub struct Ranges {
+    transformed: bool,
+    target: DVec2,
+    /// The rhw of the largest w that a record holds, or 0 if it holds none.
+    least_rhw: f32,
+    /// For each coordinate set that is sampled: whether u, and v, repeat in every stage that samples it.
+    repeats: [Option<[bool; 2]>; MAX_UV_SETS],
+}
+
+impl Ranges {
+    pub fn new(state: &State, transformed: bool) -> Self {
+        let mut repeats = [None; MAX_UV_SETS];
+        for stage in state.live_stages(|_| true).iter().filter(|stage| stage.texture.is_some()) {
+            let [u, v] = repeats[stage.tex_coord_index].get_or_insert([true; 2]);
+            *u &= matches!(stage.address_u, Address::Wrap | Address::Mirror);
+            *v &= matches!(stage.address_v, Address::Wrap | Address::Mirror);
+        }
+        let target = DVec2::new(state.target.width.into(), state.target.height.into());
+        Self { transformed, target, least_rhw: Distance::w_limit(state).recip() as f32, repeats }
+    }
+
+    /// Whether a primitive can be drawn as it is.
+    pub fn hold(&self, corners: &[&Vertex]) -> bool {
+        let uv_fits = |vertex: &&Vertex| {
+            let mut sets = vertex.uv.iter().zip(&self.repeats);
+            sets.all(|(uv, sampled)| sampled.is_none() || f64::from(uv.abs().max_element()) <= UV_LIMIT)
+        };
+        let place_fits = |vertex: &&Vertex| !is_far_off_screen(vertex) && vertex.position.z.abs() <= DEPTH_LIMIT;
+        let w_fits = || !self.has_near_w(corners.iter().copied()) || corners.iter().all(|at| at.rhw >= self.least_rhw);
+        corners.iter().all(uv_fits) && (!self.transformed || (corners.iter().all(place_fits) && w_fits()))
+    }
+
+    fn has_near_w<'a>(&self, mut corners: impl Iterator<Item = &'a Vertex>) -> bool {
+        corners.any(|corner| corner.rhw * NEAR_W > self.least_rhw)
+    }
+
+    /// Brings a primitive's numbers within the limits.
+    pub fn reduce(&self, corners: &mut [Vertex]) -> Result<()> {
+        if self.transformed {
+            self.reduce_positions(corners)?;
+            reduce_depths(corners);
+            // A record's w saturates, so the weight that it is interpolated with must too.
+            if self.has_near_w(corners.iter()) {
+                corners.iter_mut().for_each(|corner| corner.rhw = corner.rhw.max(self.least_rhw));
+            }
+        }
+        for (set, repeats) in self.repeats.iter().enumerate() {
+            for (axis, &repeats) in repeats.iter().flatten().enumerate() {
+                reduce_coordinates(corners, set, axis, repeats)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Brings far vertices in: far enough for their z to fit too, if that leaves the edges where they are.
+    fn reduce_positions(&self, corners: &mut [Vertex]) -> Result<()> {
+        let for_place = |vertex: &Vertex| (f64::from(SCREEN_LIMIT) / f64::from(screen_size(vertex))).min(1.0);
+        let for_depth = |vertex: &Vertex| {
+            let scale = f64::from(DEPTH_LIMIT / 2.0) / f64::from(vertex.position.z.abs());
+            let stays_far = scale * f64::from(screen_size(vertex)) >= FAR_OFF * self.target.max_element();
+            if stays_far { for_place(vertex).min(scale) } else { for_place(vertex) }
+        };
+        let near = corners.iter().any(|corner| for_depth(corner) == 1.0);
+        if (near && self.scale_positions(corners, for_depth)) || self.scale_positions(corners, for_place) {
+            return Ok(());
+        }
+        let size = corners.iter().map(screen_size).fold(0.0, f32::max);
+        Err(Error::Invalid(format!(
+            "x or y of a TL vertex reaches {size:e} in size, past the hardware's limit of {SCREEN_LIMIT} for an edge \
+             that is far off at both ends and crosses the target"
+        )))
+    }
+
+    /// Scales vertices towards the first pixel, and says whether it could without moving an edge. That raises a
+    /// vertex's weight at every pixel, so its rhw and its difference in z are scaled too.
+    fn scale_positions(&self, corners: &mut [Vertex], scale: impl Fn(&Vertex) -> f64) -> bool {
+        let nearest = corners.iter().max_by(|a, b| scale(a).total_cmp(&scale(b))).expect("it has corners");
+        let mut scaled = corners.to_vec();
+        for corner in scaled.iter_mut().filter(|corner| scale(corner) < 1.0) {
+            let (place, weight) = (place(corner) * scale(corner), scale(corner) / scale(nearest));
+            let [z, near_z] = [corner.position.z, nearest.position.z].map(f64::from);
+            let place = place.as_vec2().clamp(Vec2::splat(-SCREEN_LIMIT), Vec2::splat(SCREEN_LIMIT));
+            corner.position = place.extend((near_z + (z - near_z) * weight) as f32);
+            corner.rhw = (f64::from(corner.rhw) * weight) as f32;
+        }
+        let edge = |corners: &[Vertex], n: usize| [n, (n + 1) % corners.len()].map(|end| place(&corners[end]));
+        let same = (0..corners.len()).all(|n| self.is_same_edge(edge(corners, n), edge(&scaled, n)));
+        if same {
+            corners.copy_from_slice(&scaled);
+        }
+        same
+    }
+
+    /// Whether two edges divide the target alike.
+    fn is_same_edge(&self, before: [DVec2; 2], after: [DVec2; 2]) -> bool {
+        let misses = |[a, b]: [DVec2; 2]| a.max(b).min_element() < -1.0 || a.min(b).cmpgt(self.target).any();
+        if before == after || (misses(before) && misses(after)) {
+            return true;
+        }
+        let target = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| corner * self.target);
+        let distances =
+            [before, after].map(|[a, b]| target.map(|at| (a.perp_dot(b) + (b - a).perp_dot(at)) / a.distance(b)));
+        let all_beyond = |side: f64| distances.as_flattened().iter().all(|distance| distance * side > 1.0);
+        all_beyond(1.0) || all_beyond(-1.0) || (0..4).all(|n| (distances[0][n] - distances[1][n]).abs() <= EDGE_ERROR)
+    }
+}
+
+fn place(vertex: &Vertex) -> DVec2 {
+    vertex.position.truncate().as_dvec2()
+}
+
+/// Pixels clamp z, so how far it lies outside 0 to 1 only decides where in the primitive it leaves that range.
+/// Scaling each corner's excess alike keeps that place.
+fn reduce_depths(corners: &mut [Vertex]) {
+    if corners.iter().all(|corner| corner.position.z.abs() <= DEPTH_LIMIT) {
+        return;
+    }
+    let excess = |corner: &Vertex| corner.position.z - corner.position.z.clamp(0.0, 1.0);
+    let scale = f64::from(DEPTH_LIMIT - 1.0) / f64::from(corners.iter().map(|at| excess(at).abs()).fold(0.0, f32::max));
+    let level = if corners.iter().all(|corner| corner.position.z >= 1.0) {
+        Some(1.5)
+    } else {
+        corners.iter().all(|corner| corner.position.z <= 0.0).then_some(-0.5)
+    };
+    for corner in corners {
+        let scaled = corner.position.z.clamp(0.0, 1.0) + (f64::from(excess(corner)) * scale) as f32;
+        corner.position.z = level.unwrap_or(scaled);
+    }
+}
+
+/// Moves one coordinate of every corner by the same even number, which `WRAP` and `MIRROR` cannot see. Nor can `CLAMP`
+/// and `BORDER`, if the coordinates stay on one side of the texture.
+fn reduce_coordinates(corners: &mut [Vertex], set: usize, axis: usize, repeats: bool) -> Result<()> {
+    let all = || corners.iter().map(|corner| f64::from(corner.uv[set][axis]));
+    let (low, high) = (all().fold(f64::MAX, f64::min), all().fold(f64::MIN, f64::max));
+    if high.max(-low) <= UV_LIMIT {
+        return Ok(());
+    }
+    let (span, outside) = (high - low, UV_OUTSIDE + 2.0);
+    let starts =
+        [(low > outside, UV_OUTSIDE), (high < -outside, -outside - span), (repeats, -span / 2.0 - 1.0)].into_iter();
+    let start = starts
+        .filter(|&(allowed, _)| allowed)
+        .map(|(_, least)| least + (low.rem_euclid(2.0) - least).rem_euclid(2.0))
+        .find(|start| (start + span).max(-start) <= UV_LIMIT);
+    let Some(start) = start else {
+        let (limit, modes) = match repeats {
+            true => (2.0 * UV_LIMIT - 2.0, ""),
+            false => (UV_LIMIT - outside, " under CLAMP or BORDER"),
+        };
+        return Err(Error::Invalid(format!(
+            "a texture coordinate runs from {:?} to {:?} in one primitive, past the hardware's limit of {limit} repeats{modes}",
+            low as f32, high as f32
+        )));
+    };
+    corners.iter_mut().for_each(|corner| corner.uv[set][axis] = (f64::from(corner.uv[set][axis]) - low + start) as f32);
+    Ok(())
+}
