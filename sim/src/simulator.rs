@@ -180,7 +180,7 @@ impl Simulator {
                 let clocks = ((next - now).as_secs_f64() * f64::from(self.clock_hz)) as u32;
                 let batch = self.run(clocks.clamp(SHORTEST_BATCH, BATCH_CLOCKS))?;
                 if !batch.output.is_empty() {
-                    wire.send_up(batch.output, self.time_of(before + u64::from(batch.output_clocks)));
+                    wire.send_up(&batch.output, self.time_of(before + u64::from(batch.output_clocks)));
                 }
             }
         }

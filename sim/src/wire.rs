@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use hal6_driver::LinkKind;
+use hal6_protocol::packet::FLAG;
 
 /// Half of a round trip.
 const DELAY: Duration = Duration::from_micros(500);
@@ -50,8 +51,12 @@ impl Wire {
         self.down.extend(bytes.chunks(PIECE_BYTES).map(|piece| (now + DELAY, piece.to_vec())));
     }
 
-    /// The board sends bytes.
-    pub fn send_up(&mut self, bytes: Vec<u8>, now: Duration) {
+    /// The board sends bytes. Each packet arrives at its own end, so that a long one does not delay those before it.
+    pub fn send_up(&mut self, bytes: &[u8], now: Duration) {
+        bytes.chunk_by(|&a, &b| [a, b] != [FLAG; 2]).for_each(|packet| self.send_piece_up(packet.to_vec(), now));
+    }
+
+    fn send_piece_up(&mut self, bytes: Vec<u8>, now: Duration) {
         let duration = self.duration(bytes.len());
         self.up_free = self.up_free.max(now) + duration;
         self.up.push_back((self.up_free + DELAY, bytes));

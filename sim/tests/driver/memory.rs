@@ -100,7 +100,7 @@ fn more_than_the_memory_is_refused_and_changes_nothing() {
     let mut pair = Pair::overlapping(Tap::extended(MEMORY_WORDS));
     pair.start(Target::new(20, 16));
     pair.both(|device| sprite(device, [1, 1], &noise(8, 0)));
-    let huge = pair.gpu.create_texture(&noise(64, 1)).unwrap();
+    let huge = pair.gpu.create_texture(&noise(128, 1)).unwrap();
     let refusals = [
         pair.gpu.create_target(Target::new(64, 64)).map(drop),
         pair.gpu.preload_texture(huge),
@@ -109,7 +109,7 @@ fn more_than_the_memory_is_refused_and_changes_nothing() {
     for error in refusals.map(Result::unwrap_err) {
         assert!(error.is_bad_input() && error.to_string().contains("the board's memory"), "{error}");
     }
-    assert_eq!(pair.gpu.read_texture(huge).unwrap(), noise(64, 1));
+    assert_eq!(pair.gpu.read_texture(huge).unwrap(), noise(128, 1));
     pair.check_color();
 }
 

@@ -10,7 +10,7 @@ pub fn board(link: LinkKind) -> Simulator {
     Simulator::over(Board::Ulx3s, &Backend::Verilator, link).unwrap()
 }
 
-/// Four frames, each of which has a new texture and about a millisecond of drawing for each layer.
+/// Four frames, each of which has a new texture and 0.6 ms of drawing for each layer.
 fn frames(link: LinkKind, overlap: bool, side: u32, layers: u32) -> Statistics {
     let mut pair = Pair::new(board(link));
     pair.both(|device| device.set_presentation(Presentation::default().with_vsync(false).with_overlap(overlap)));

@@ -31,6 +31,9 @@ pub struct Tap {
     revision: u32,
     /// The last flips' buffers, any of which may be on the screen.
     shown: Vec<Range<u32>>,
+    /// The same before the last render, whose flip does not happen if the counters then report an overflow.
+    shown_before: Vec<Range<u32>>,
+    reads_counters: bool,
     /// What only the work in the background still needs.
     in_use: Vec<Range<u32>>,
     /// The passes over the tiles, with those that overflowed.
@@ -54,6 +57,8 @@ impl Tap {
             registers,
             revision,
             shown,
+            shown_before: Vec::new(),
+            reads_counters: false,
             in_use,
             renders,
             later_halves,
@@ -86,6 +91,7 @@ impl Tap {
                 let work = Work::unpack(header.operand.pack());
                 if work.render {
                     self.run(Task::Render);
+                    self.shown_before = self.shown.clone();
                     let arena = [Register::ArenaStart, Register::ArenaEnd].map(|end| self.registers[end as usize]);
                     self.in_use = vec![arena[0]..arena[1], self.buffer(Register::ColorBuffer)];
                 }
@@ -146,8 +152,10 @@ impl Tap {
                     0
                 }
                 Opcode::WriteConstants => count,
-                Opcode::ReadMemory => 1,
-                Opcode::ReadCounters => 0,
+                Opcode::ReadMemory | Opcode::ReadCounters => {
+                    self.reads_counters = opcode == Opcode::ReadCounters;
+                    usize::from(!self.reads_counters)
+                }
                 // The driver sends one only as it waits for the last flip.
                 Opcode::Nop => {
                     self.shown.drain(..self.shown.len().saturating_sub(1));
@@ -179,6 +187,9 @@ impl Transport for Tap {
                 self.wire.push(byte);
                 let Some(mut packet) = self.received.push(byte) else { continue };
                 let wire = std::mem::take(&mut self.wire);
+                if packet.kind == Kind::Reply && self.reads_counters && self.revision > 0 && packet.body[0] == 1 {
+                    self.shown = self.shown_before.clone();
+                }
                 if packet.kind == Kind::Identity {
                     let info =
                         BoardInfo { memory_words: self.memory_words.into(), ..from_words(&packet.body[1..]).unwrap() };
