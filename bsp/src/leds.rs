@@ -51,11 +51,19 @@ impl Logic for Leds {
 }
 
 /// Blinks once in 2^`N` clocks.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock)]
 pub struct Heartbeat<const N: usize> {
     pub clock: Signal<In, Clock>,
     pub lit: Signal<Out, bool>,
     clocks: DFF<U<N>>,
+    top_bit: Constant<U<N>>,
+}
+
+impl<const N: usize> Default for Heartbeat<N> {
+    fn default() -> Self {
+        let top_bit = Constant::new(U::new(1 << (N - 1)));
+        Self { clock: Signal::default(), lit: Signal::default(), clocks: DFF::default(), top_bit }
+    }
 }
 
 impl<const N: usize> Logic for Heartbeat<N> {
@@ -63,7 +71,7 @@ impl<const N: usize> Logic for Heartbeat<N> {
     fn update(&mut self) {
         dff_setup!(self, clock, clocks);
         self.clocks.d.next = (self.clocks.q.val() + 1).into();
-        self.lit.next = !self.clocks.q.val().get_bit(N - 1);
+        self.lit.next = bits::<N>(self.clocks.q.val() & self.top_bit.val()) == 0;
     }
 }
 

@@ -68,7 +68,10 @@ impl Logic for Link {
         Tx::<U<8>>::join(&mut self.buffer.o, &mut self.interpreter.i);
         Tx::<PacketByte>::join(&mut self.reporter.o, &mut self.transmitter.i);
         Tx::<U<8>>::link(&mut self.tx, &mut self.transmitter.o);
-        self.busy.next = self.working.val() || !self.interpreter.resting.val() || self.reporter.busy.val();
+        self.busy.next = self.working.val()
+            || self.buffer.o.valid.val()
+            || !self.interpreter.resting.val()
+            || self.reporter.busy.val();
 
         self.load.next = self.interpreter.load.val();
         self.taken.next = self.interpreter.taken.val();
