@@ -1,5 +1,6 @@
 //! The compact profile, through the driver and the wire protocol, against the wide profile.
 
+mod bump;
 mod link;
 mod pages;
 mod progress;
