@@ -31,5 +31,8 @@ pub mod video;
 
 pub use board::Board;
 pub use error::Error;
-pub use flow::{Destination, Options, Report, Usage, flash, make_floorplan, synthesize, unpack, write_verilog};
+pub use flow::{
+    Destination, Options, Report, Usage, flash, flash_with_notes, for_icarus, make_floorplan, synthesize, unpack,
+    write_verilog,
+};
 pub use hal6_floorplan::{Estimate, Floorplan};

@@ -1,14 +1,24 @@
-//! Loading a bitstream into a board.
+//! Loading a bitstream into a board. Whatever is written to a flash memory is read back and compared.
 
 use std::fs;
-use std::path::Path;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use super::tool::{Tool, Toolbox};
+use tempfile::{NamedTempFile, TempDir};
+
+use super::tool::{Program, Tool, Toolbox};
 use crate::error::about;
 use crate::{Board, Error};
 
 const LOADER: Tool = Tool { name: "openFPGALoader", install: "sudo apt install openfpgaloader" };
 const ICEPROG: Tool = Tool { name: "iceprog", install: "sudo apt install fpga-icestorm" };
+
+/// openFPGALoader's options for each board.
+const ULX3S: [&str; 2] = ["--board", "ulx3s"];
+const CU: [&str; 2] = ["--board", "ice40_generic"];
+
+/// The largest block that openFPGALoader erases at once, in bytes.
+const ERASE_BLOCK: usize = 64 * 1024;
 
 /// Where a bitstream goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,26 +26,134 @@ const ICEPROG: Tool = Tool { name: "iceprog", install: "sudo apt install fpga-ic
 pub enum Destination {
     /// Straight into the FPGA, until the power goes off. The Cu has no way to do that, and takes it as `Flash`.
     Fpga,
-    /// Into the board's flash memory, from which the FPGA loads itself at each power-up.
+    /// Into the board's flash memory, from which the FPGA loads itself at each power-up. What this overwrites
+    /// on a ULX3S is first saved, as `hal6/ulx3s-flash-N.bin` in the user's data folder.
     Flash,
 }
 
-/// Loads a bitstream into the board on USB, with openFPGALoader, or for a Cu with iceprog if that is all there is.
+/// Loads a bitstream into the board on USB, with openFPGALoader, or for a Cu with iceprog if that is installed.
 pub fn flash(board: Board, bitstream: &Path, destination: Destination) -> Result<(), Error> {
-    flash_with(&Toolbox::installed(), board, bitstream, destination)
+    flash_with_notes(board, bitstream, destination, |_| {})
 }
 
-pub fn flash_with(tools: &Toolbox, board: Board, bitstream: &Path, destination: Destination) -> Result<(), Error> {
+/// As [`flash`]. `note` is given what the user should know: what is overwritten, and how to put it back.
+pub fn flash_with_notes(
+    board: Board,
+    bitstream: &Path,
+    destination: Destination,
+    note: impl FnMut(&str),
+) -> Result<(), Error> {
+    let backups = dirs::data_local_dir().unwrap_or_default().join("hal6");
+    flash_with(&Toolbox::installed(), &backups, board, bitstream, destination, note)
+}
+
+pub fn flash_with(
+    tools: &Toolbox,
+    backups: &Path,
+    board: Board,
+    bitstream: &Path,
+    destination: Destination,
+    note: impl FnMut(&str),
+) -> Result<(), Error> {
     // A whole path cannot be taken for an option.
-    let bitstream = fs::canonicalize(bitstream).map_err(about(bitstream))?;
+    let bitstream = &fs::canonicalize(bitstream).map_err(about(bitstream))?;
+    if (board, destination) != (Board::Ulx3s, Destination::Fpga) && bitstream.extension() == Some("gz".as_ref()) {
+        // openFPGALoader would unpack it, and write more than is saved or compared.
+        return Err(about(bitstream)(io::Error::other("unpack this file before it is written to a flash memory")));
+    }
     let loader = tools.find(&LOADER, &[]);
-    let (program, arguments) = match (board, destination) {
-        (Board::Ulx3s, Destination::Fpga) => (loader?, "--board ulx3s --write-sram"),
-        (Board::Ulx3s, Destination::Flash) => (loader?, "--board ulx3s --write-flash"),
-        (Board::Cu | Board::CuV2, _) => match loader {
-            Ok(loader) => (loader, "--board ice40_generic --write-flash"),
-            Err(_) => (tools.find(&ICEPROG, &[])?, ""),
+    match (board, destination) {
+        (Board::Ulx3s, Destination::Fpga) => {
+            loader?.run(|command| command.args(ULX3S).arg("--write-sram").arg(bitstream)).map(drop)
+        }
+        (Board::Ulx3s, Destination::Flash) => write_ulx3s_flash(&loader?, backups, bitstream, note),
+        (Board::Cu | Board::CuV2, _) => match (tools.find(&ICEPROG, &[]), loader) {
+            // It verifies, and fails if the flash differs.
+            (Ok(iceprog), _) => iceprog.run(|command| command.arg(bitstream)).map(drop),
+            (Err(_), Ok(loader)) => write_cu_flash(&loader, bitstream),
+            (Err(missing), Err(_)) => Err(missing),
         },
+    }
+}
+
+/// On an iCE40, openFPGALoader exits with 0 after a failed write, even with `--verify`. So the comparison is made here.
+fn write_cu_flash(loader: &Program, bitstream: &Path) -> Result<(), Error> {
+    let wanted = fs::read(bitstream).map_err(about(bitstream))?;
+    let said = loader.run_for_last_words(|command| command.args(CU).arg("--write-flash").arg(bitstream))?;
+    let found = read_flash(loader, CU, erased_by(&wanted), "to check what was written")?;
+    match wanted.iter().zip(found).position(|(&wanted, found)| wanted != found) {
+        Some(byte) => Err(loader.failure(format!(
+            "{said}\nThe flash memory differs from the bitstream at byte {byte}. Try again with another cable or \
+             port, or with iceprog (`{}`).",
+            ICEPROG.install
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn write_ulx3s_flash(
+    loader: &Program,
+    backups: &Path,
+    bitstream: &Path,
+    mut note: impl FnMut(&str),
+) -> Result<(), Error> {
+    let length = erased_by(&fs::read(bitstream).map_err(about(bitstream))?);
+    // Reading is slow, so a folder that takes no file is refused before it.
+    let file = fs::create_dir_all(backups).and_then(|()| NamedTempFile::new_in(backups)).map_err(about(backups))?;
+    note(&format!(
+        "This overwrites the first {} KB of the flash memory, and with them the design that the board starts with: on \
+         a new board, the ESP32's pass-through design or the DFU bootloader. They are saved first, which may take \
+         minutes.",
+        length / 1024
+    ));
+    let old = read_flash(loader, ULX3S, length, "to save it, so nothing was written")?;
+    let backup = save(file, &old, backups).map_err(about(backups))?;
+
+    let write = [&ULX3S[..], &["--write-flash", "--verify"]].concat();
+    let path = backup.to_string_lossy();
+    let restore = [&[LOADER.name], &write[..], &["--file-type", "bin", &path]].concat();
+    let restore = shlex::try_join(restore).expect("a file's path has no NUL");
+    let restore = format!("The flash memory's old contents are in {path}. To put them back, run\n    {restore}");
+    note(&restore);
+    match loader.run(|command| command.args(write).arg(bitstream)) {
+        Err(Error::ToolFailed { message, .. }) => Err(loader.failure(format!("{message}\n{restore}"))),
+        written => written.map(drop),
+    }
+}
+
+/// How many bytes of flash memory may be erased to write a bitstream.
+fn erased_by(bitstream: &[u8]) -> usize {
+    bitstream.len().max(1).next_multiple_of(ERASE_BLOCK)
+}
+
+/// The flash memory's first bytes. openFPGALoader exits with 0 after a failed read, which shows only as a short file.
+fn read_flash(loader: &Program, board: [&str; 2], length: usize, purpose: &str) -> Result<Vec<u8>, Error> {
+    let folder = TempDir::new().map_err(about(&std::env::temp_dir()))?;
+    let (file, size) = (folder.path().join("flash.bin"), length.to_string());
+    let dump = ["--dump-flash", "--file-size", &size];
+    let said = match loader.run_for_last_words(|command| command.args(board).args(dump).arg(&file)) {
+        Ok(said) => match fs::read(&file) {
+            Ok(bytes) if bytes.len() == length => return Ok(bytes),
+            _ => said,
+        },
+        Err(Error::ToolFailed { message, .. }) => message,
+        Err(error) => return Err(error),
     };
-    program.run(|command| command.args(arguments.split_whitespace()).arg(bitstream)).map(drop)
+    Err(loader.failure(format!("{said}\nThe flash memory could not be read {purpose}.")))
+}
+
+/// Fills the file, and gives it the first number that is free: an earlier backup may be the only copy of a design.
+fn save(mut file: NamedTempFile, contents: &[u8], folder: &Path) -> io::Result<PathBuf> {
+    file.write_all(contents)?;
+    file.as_file().sync_all()?;
+    let mut number = 1;
+    loop {
+        let path = folder.join(format!("ulx3s-flash-{number}.bin"));
+        match file.persist_noclobber(&path) {
+            Ok(_) => return Ok(path),
+            Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => file = taken.file,
+            Err(failed) => return Err(failed.error),
+        }
+        number += 1;
+    }
 }

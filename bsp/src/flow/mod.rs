@@ -3,6 +3,7 @@
 mod family;
 mod flash;
 mod floorplan;
+mod icarus;
 mod multipliers;
 mod report;
 mod synthesis;
@@ -11,8 +12,9 @@ mod unpack;
 mod verilog;
 
 pub(crate) use family::Family;
-pub use flash::{Destination, flash};
+pub use flash::{Destination, flash, flash_with_notes};
 pub use floorplan::make_floorplan;
+pub use icarus::for_icarus;
 pub use report::{Report, Usage};
 pub use synthesis::{Options, synthesize};
 pub use unpack::unpack;

@@ -15,6 +15,27 @@ case $tool in
     }}' >nextpnr.json
     ;;
 *ecppack) echo new >hal6.bit ;;
+openFPGALoader)
+    # The file `flash` is the board's flash memory. If `deaf` is there, writes are lost; if `mute` is, reads stop short.
+    # As with the real tool, only --verify on an ECP5 turns either into an exit status.
+    board=${0%/*}
+    for file; do :; done
+    case $* in
+    *--dump-flash*)
+        size=$5
+        if [ -e "$board/mute" ]; then size=100 && echo "Failed to read flash" >&2; fi
+        head -c "$size" "$board/flash" >"$file"
+        ;;
+    *--write-flash*)
+        if [ -e "$board/deaf" ]; then
+            echo "write en: Error"
+            case $* in *ulx3s*--verify*) exit 1 ;; esac
+        else
+            dd if="$file" of="$board/flash" bs=65536 conv=sync,notrunc 2>/dev/null
+        fi
+        ;;
+    esac
+    ;;
 esac
 if [ -e "$0.fails" ]; then
     cat "$0.fails" >&2

@@ -1,5 +1,8 @@
 //! The flow with the real yosys on tiny designs, and with shell scripts in place of the slow tools.
 
+mod flash;
+mod icarus;
+
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
@@ -8,11 +11,10 @@ use hal6_rtl::prelude::*;
 use tempfile::TempDir;
 
 use super::family::{ECP5, ICE40};
-use super::flash::flash_with;
 use super::synthesis::build;
 use super::tool::Toolbox;
 use super::verilog::{Design, generate};
-use super::{Destination, Options, Report, floorplan, make_floorplan};
+use super::{Options, Report, floorplan, make_floorplan};
 use crate::{Board, Error};
 
 const NATIVE: [&str; 3] = ["yosys", "nextpnr-ecp5", "ecppack"];
@@ -166,33 +168,6 @@ fn a_bad_floorplan_is_refused_before_any_tool_runs() {
     assert_eq!(error.to_string(), format!("{}: line 2: expected `mult 10` and that row's marks", file.display()));
     assert!(pretend.tools_run().is_empty());
     assert!(matches!(floorplan::choose(&ICE40, Some(&file)), Err(Error::TakesNoFloorplan)));
-}
-
-#[test]
-fn the_loader_is_given_the_board_the_memory_and_a_file_that_exists() {
-    let pretend = Pretend::new(&["openFPGALoader"]);
-    let file = fs::canonicalize(pretend.0.path()).unwrap().join("hal6.bit");
-    let load = |destination| flash_with(&pretend.toolbox(), Board::Ulx3s, &file, destination);
-    assert!(matches!(load(Destination::Fpga), Err(Error::File { path, .. }) if path == file));
-    pretend.write("hal6.bit", "");
-    load(Destination::Fpga).unwrap();
-    load(Destination::Flash).unwrap();
-    let calls = ["sram", "flash"].map(|to| format!("openFPGALoader --board ulx3s --write-{to} {}\n", file.display()));
-    assert_eq!(pretend.read("calls").unwrap(), calls.concat());
-}
-
-#[test]
-fn a_cu_is_always_loaded_through_its_flash_by_either_loader() {
-    for (installed, call) in [
-        (&["openFPGALoader", "iceprog"][..], "openFPGALoader --board ice40_generic --write-flash"),
-        (&["iceprog"], "iceprog"),
-    ] {
-        let pretend = Pretend::new(installed);
-        pretend.write("hal6.bin", "");
-        let file = fs::canonicalize(pretend.0.path()).unwrap().join("hal6.bin");
-        flash_with(&pretend.toolbox(), Board::CuV2, &file, Destination::Fpga).unwrap();
-        assert_eq!(pretend.read("calls").unwrap(), format!("{call} {}\n", file.display()));
-    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use crate::Error;
 use crate::error::about;
@@ -50,14 +50,27 @@ pub struct Program {
 impl Program {
     /// Runs it to its end, and gives its output. If it fails, the error quotes its last words.
     pub fn run(&self, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Result<String, Error> {
-        let output = prepare(&mut Command::new(&self.path)).output().map_err(about(&self.path))?;
-        if output.status.success() {
-            return Ok(String::from_utf8_lossy(&output.stdout).into());
-        }
-        let said = [output.stdout, output.stderr].concat();
-        let said = format!("{}\n({})", String::from_utf8_lossy(&said), output.status);
-        let lines = Vec::from_iter(said.lines().filter(|line| !line.trim().is_empty()));
-        let message = lines[lines.len().saturating_sub(QUOTED_LINES)..].join("\n");
-        Err(Error::ToolFailed { tool: self.name, message })
+        Ok(String::from_utf8_lossy(&self.output(prepare)?.stdout).into())
     }
+
+    /// As `run`, for a program that may fail and still exit with 0. Gives its last words, for the caller to quote.
+    pub fn run_for_last_words(&self, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Result<String, Error> {
+        Ok(last_words(&self.output(prepare)?))
+    }
+
+    pub fn failure(&self, message: String) -> Error {
+        Error::ToolFailed { tool: self.name, message }
+    }
+
+    fn output(&self, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Result<Output, Error> {
+        let output = prepare(&mut Command::new(&self.path)).output().map_err(about(&self.path))?;
+        if output.status.success() { Ok(output) } else { Err(self.failure(last_words(&output))) }
+    }
+}
+
+fn last_words(output: &Output) -> String {
+    let said = [&output.stdout[..], &output.stderr].concat();
+    let said = format!("{}\n({})", String::from_utf8_lossy(&said), output.status);
+    let lines = Vec::from_iter(said.lines().filter(|line| !line.trim().is_empty()));
+    lines[lines.len().saturating_sub(QUOTED_LINES)..].join("\n")
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rust_hdl::core::module_defines::ModuleDefines;
 use rust_hdl::prelude::{Block, check_all};
 
-use super::{Family, write_whole};
+use super::{Family, for_icarus, write_whole};
 use crate::error::about;
 use crate::{Board, Error, cu, ulx3s};
 
@@ -58,7 +58,7 @@ pub fn write_verilog(board: Board, folder: &Path) -> Result<Vec<PathBuf>, Error>
         Board::Cu | Board::CuV2 => generate("hal6_core", cu::core),
     };
     let path = folder.join("hal6_core.v");
-    write_whole(&path, &core)?;
+    write_whole(&path, &for_icarus(&core))?;
     files.push(path);
     Ok(files)
 }

@@ -27,7 +27,7 @@ impl Verilog {
     pub fn run(self) -> Result {
         let (board, folder) = (self.board.board()?, make_folder(&self.output)?);
         let simulated = folder.join("hal6_sim.v");
-        write(&simulated, Simulator::verilog(board)?)?;
+        write(&simulated, hal6_bsp::for_icarus(&Simulator::verilog(board)?))?;
         for file in hal6_bsp::write_verilog(board, &folder)?.into_iter().chain([simulated]) {
             say(file.display());
         }
@@ -82,7 +82,8 @@ pub struct Flash {
     bitstream: PathBuf,
     #[command(flatten)]
     board: BoardOption,
-    /// Write the board's flash memory, so that the design is still there after a power-off
+    /// Write the board's flash memory, so that the design is still there after a power-off. On a ULX3S, what
+    /// this overwrites is first saved to a file
     #[arg(long)]
     permanent: bool,
 }
@@ -98,8 +99,9 @@ impl Flash {
             let (path, make) = (bitstream.display(), format!("hal6 synth --board {board}"));
             return Err(Failure::input(format!("{path}: there is no such bitstream; `{make}` makes one")));
         }
-        let _spinner = progress::spinner("loading the bitstream");
-        Ok(hal6_bsp::flash(board, &bitstream, if self.permanent { Destination::Flash } else { Destination::Fpga })?)
+        let spinner = progress::spinner("loading the bitstream");
+        let destination = if self.permanent { Destination::Flash } else { Destination::Fpga };
+        Ok(hal6_bsp::flash_with_notes(board, &bitstream, destination, |note| spinner.suspend(|| say(note)))?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod board;
 mod hardware;
+mod icarus;
 mod refusals;
 mod render;
 mod support;
