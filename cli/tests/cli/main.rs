@@ -3,6 +3,7 @@
 mod board;
 mod failures;
 mod hardware;
+mod icarus;
 mod refusals;
 mod render;
 mod selftest;
