@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::{bench, board, explain, floorplan, render, verify, view};
+use commands::{bench, board, explain, flash, floorplan, render, verify, view};
 
 /// The Direct3D 6 pipeline as an FPGA GPU.
 #[derive(Parser)]
@@ -43,8 +43,8 @@ enum Hal6 {
     Synth(board::Synth),
     /// Choose the sites of the ULX3S's block RAMs and multipliers, from a netlist
     Floorplan(floorplan::Arguments),
-    /// Load a bitstream into a board
-    Flash(board::Flash),
+    /// Load a bitstream into a board, and greet it
+    Flash(flash::Arguments),
     /// Test a board a layer at a time, and say what to try if one fails
     Selftest(commands::selftest::Arguments),
     /// Run a simulated board on a pseudo-terminal, whose path is the first line printed

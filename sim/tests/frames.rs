@@ -1,11 +1,15 @@
 //! Whole frames, through the driver, the wire protocol and the simulated board with its SDRAM.
 
+#[path = "common/readme.rs"]
+mod readme;
 #[path = "common/transcript.rs"]
 mod transcript;
 
 use std::collections::HashSet;
 
-use hal6_api::{Device, Format, Light, Material, ModelVertex, Primitive, Result, Target, Texture, Vertices};
+use hal6_api::{
+    Device, Format, Light, Material, ModelVertex, Presentation, Primitive, Result, Target, Texture, Vertices,
+};
 use hal6_bsp::Board;
 use hal6_driver::{Gpu, Statistics};
 use hal6_scene::Scene;
@@ -46,10 +50,24 @@ fn the_benchmarks_match_and_reach_their_rates_beside_scan_out() {
     let fill = measure("bench-fill");
     assert_eq!(fill.fragments, 614_400);
     assert!(fill.fragments as f64 / fill.core_cycles as f64 >= 0.85, "{fill:?}");
+    readme::assert_stated(&format!("{:.2} pixels a clock", fill.fragments as f64 / fill.core_cycles as f64));
     let geometry = measure("bench-geometry");
     assert_eq!((geometry.triangles, geometry.vertices), (12_288, 12 * 561));
     assert!(geometry.core_cycles <= 60 * geometry.triangles, "{geometry:?}");
     measure("bench-room");
+}
+
+#[test]
+fn the_room_takes_the_stated_clocks_on_a_full_screen() {
+    let (mut gpu, mut room) = (gpu(), Scene::load(format!("{REFERENCE}/bench-room.json")).unwrap());
+    room.resize(640, 480).unwrap();
+    gpu.set_target(room.target).unwrap();
+    gpu.present().unwrap();
+    gpu.set_presentation(Presentation::default().with_vsync(false)).unwrap();
+    gpu.reset_statistics().unwrap();
+    room.play(&mut gpu).unwrap();
+    gpu.present().unwrap();
+    readme::assert_stated(&format!("{:.2} million clocks", gpu.statistics().core_cycles as f64 / 1e6));
 }
 
 #[test]

@@ -1,18 +1,18 @@
-//! The commands that make, load, simulate and find boards.
+//! The commands that make, simulate and find boards.
 
 use std::path::{Path, PathBuf};
 
-use hal6_bsp::{Board, Destination, Options};
+use hal6_bsp::{Board, Options};
 use hal6_driver::{Ft232h, Usb};
 use hal6_sim::Simulator;
 
 use crate::device::BoardOption;
 use crate::failure::{Failure, Result};
 use crate::output::{make_folder, remark, say, write};
-use crate::progress;
+use crate::{interrupt, progress};
 
 /// Where `synth` writes, and `flash` reads, unless they are told otherwise.
-const BUILD_FOLDER: &str = "hal6-build";
+pub const BUILD_FOLDER: &str = "hal6-build";
 
 #[derive(clap::Args)]
 pub struct Verilog {
@@ -28,7 +28,7 @@ impl Verilog {
         let (board, folder) = (self.board.board()?, make_folder(&self.output)?);
         let simulated = folder.join("hal6_sim.v");
         write(&simulated, hal6_bsp::for_icarus(&Simulator::verilog(board)?))?;
-        for file in hal6_bsp::write_verilog(board, &folder)?.into_iter().chain([simulated]) {
+        for file in interrupt::deferred(|| hal6_bsp::write_verilog(board, &folder))?.into_iter().chain([simulated]) {
             say(file.display());
         }
         Ok(())
@@ -60,6 +60,7 @@ impl Synth {
     pub fn run(self) -> Result {
         let board = self.design.board.board()?;
         hal6_bsp::Rates::choose(board, self.clock, self.baud)?;
+        self.floorplan.iter().try_for_each(|path| hal6_scene::refuse_lfs_pointer(path))?;
         let (folder, mut options) = (make_folder(&self.design.output)?, Options::default());
         (options.clock_mhz, options.baud) = (self.clock, self.baud);
         (options.skip_routing, options.seed, options.floorplan) = (self.no_route, self.seed, self.floorplan);
@@ -80,36 +81,6 @@ impl Synth {
             say(format!("{}: runs at {} MHz, and could at {fmax:.1}", bitstream.display(), report.clock_mhz));
         }
         Ok(())
-    }
-}
-
-#[derive(clap::Args)]
-pub struct Flash {
-    /// The bitstream, or the folder that `hal6 synth` wrote it to
-    #[arg(default_value = BUILD_FOLDER)]
-    bitstream: PathBuf,
-    #[command(flatten)]
-    board: BoardOption,
-    /// Write the board's flash memory, so that the design is still there after a power-off. On a ULX3S, what
-    /// this overwrites is first saved to a file
-    #[arg(long)]
-    permanent: bool,
-}
-
-impl Flash {
-    pub fn run(self) -> Result {
-        let (board, mut bitstream) = (self.board.board()?, self.bitstream);
-        check_board(&bitstream, board)?;
-        if bitstream.is_dir() {
-            bitstream.push(board.bitstream_name());
-        }
-        if !bitstream.is_file() {
-            let (path, make) = (bitstream.display(), format!("hal6 synth --board {board}"));
-            return Err(Failure::input(format!("{path}: there is no such bitstream; `{make}` makes one")));
-        }
-        let spinner = progress::spinner("loading the bitstream");
-        let destination = if self.permanent { Destination::Flash } else { Destination::Fpga };
-        Ok(hal6_bsp::flash_with_notes(board, &bitstream, destination, |note| spinner.suspend(|| say(note)))?)
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod board;
 pub mod explain;
+pub mod flash;
 pub mod floorplan;
 pub mod render;
 pub mod selftest;

@@ -55,3 +55,18 @@ fn each_core_passes_lint_for_latches_and_undriven_signals() {
         assert!(output.status.success(), "{board}: {}", String::from_utf8_lossy(&output.stderr));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn flash_ends_by_greeting_the_board() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::new();
+    folder.write("hal6.bit", "bits");
+    folder.write("openFPGALoader", "#!/bin/sh\n");
+    std::fs::set_permissions(folder.path("openFPGALoader"), PermissionsExt::from_mode(0o755)).unwrap();
+    let (_server, port) = Running::with_first_line(&mut folder.command("serve"));
+    let flash =
+        |port: &str| expect(0, folder.command(&format!("flash hal6.bit --port {port}")).env("PATH", folder.path("")));
+    assert_contains(&flash(&port).out, "The board answers: the wide profile with 32 MB, at 100 MHz");
+    assert_contains(&flash("lost").error, "the board was not greeted: cannot open lost");
+}

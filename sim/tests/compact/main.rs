@@ -4,10 +4,12 @@ mod bump;
 mod link;
 mod pages;
 mod progress;
+#[path = "../common/readme.rs"]
+mod readme;
 
 use hal6_api::{Color, DepthStencil, Device, Presentation, Surface};
 use hal6_bsp::Board;
-use hal6_driver::Gpu;
+use hal6_driver::{Gpu, Statistics};
 use hal6_scene::Scene;
 use hal6_sim::{Backend, Simulator};
 use hal6_verify::{conformance, random, reference};
@@ -91,25 +93,40 @@ fn the_reference_and_glass_scenes_are_identical_in_both_profiles() {
 }
 
 #[test]
+fn so_is_every_tenth_reference_scene() {
+    let references = reference::scenes(format!("{SCENES}/reference")).unwrap();
+    let share = references.iter().filter(|reference| !reference.name().starts_with("bench-")).step_by(10);
+    assert_identical(share.map(|reference| (reference.name().into(), reference.scene().unwrap())));
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn three_hundred_random_scenes_are_identical_in_both_profiles() {
     assert_identical((0..300).map(seeded));
 }
 
 #[test]
-#[ignore = "takes half a minute"]
 fn the_conformance_cases_pass() {
     let mut gpu = gpu(Board::Cu);
     let failures: Vec<_> = conformance::cases().filter_map(|case| case.run(&mut gpu).err()).collect();
     assert!(failures.is_empty(), "{failures:#?}");
 }
 
-#[test]
-#[ignore = "takes a minute"]
-fn the_fill_benchmark_takes_at_most_80_clocks_a_fragment() {
+fn measure(benchmark: &str) -> Statistics {
     let mut gpu = gpu(Board::Cu);
-    load("reference/bench-fill").1.play(&mut gpu).unwrap();
+    load(&format!("reference/{benchmark}")).1.play(&mut gpu).unwrap();
     gpu.read_color().unwrap();
-    let fill = gpu.statistics();
+    gpu.statistics()
+}
+
+#[test]
+fn the_fill_benchmark_takes_the_stated_clocks() {
+    let fill = measure("bench-fill");
     assert!(fill.fragments == 614_400 && fill.core_cycles <= 80 * fill.fragments, "{fill:?}");
+    readme::assert_stated(&format!("a pixel in {:.0} clocks", fill.core_cycles as f64 / fill.fragments as f64));
+}
+
+#[test]
+fn so_does_the_room() {
+    readme::assert_stated(&format!("{:.0} million clocks", measure("bench-room").core_cycles as f64 / 1e6));
 }
