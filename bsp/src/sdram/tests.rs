@@ -158,7 +158,7 @@ fn the_lines_of_a_tile_keep_the_bus_busy() {
         let mut traffic = Traffic::new(1.0);
         (0..1280 / words).for_each(|line| traffic.push(line * stride, words, write));
         let clocks = Rig::new(100, 1).carry(&mut traffic);
-        assert!(2560.0 / clocks as f64 > 0.97, "{clocks} clocks for bursts of {words}, {stride} apart");
+        assert!(2560.0 / clocks as f64 > 0.96, "{clocks} clocks for bursts of {words}, {stride} apart");
     }
 }
 

@@ -196,7 +196,7 @@ mod tests {
         assert!(bridged.contains("DQ0 (ball J16) reads wrongly") && bridged.contains("DQ1 (ball L18)"), "{bridged}");
 
         assert!(verdict(|address| address | 1 << 22, whole).starts_with("address pin A12 (ball G19) has no effect"));
-        let both_high = |address| if address >> 21 == 0 { address } else { address | 3 << 21 };
+        let both_high = |address: u32| if address >> 21 == 0 { address } else { address | 3 << 21 };
         assert!(verdict(both_high, whole).starts_with("address pins A11 (ball G20) and A12 (ball G19) are joined"));
 
         let stuck_low: fn(u32, u32) -> u32 = |address, word| if address == 0x7f_fffe { word & !1 } else { word };

@@ -176,6 +176,7 @@ fn an_immediate_flip_tears_the_picture_or_blanks_it_if_its_shape_is_new() {
         } else {
             assert!(rest[2..].iter().all(|&color| color == 0));
         }
+        rig.pixels.clear();
         assert_eq!((rig.watch(), rig.underruns), (new, 0));
     }
 }
