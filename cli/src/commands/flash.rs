@@ -1,11 +1,11 @@
 //! `hal6 flash`: loads a bitstream, and greets the board to see that it runs.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
 use hal6_bsp::{Board, Destination};
-use hal6_driver::Usb;
 
 use super::board::{BUILD_FOLDER, check_board};
 use crate::device::{BoardOption, Port};
@@ -57,13 +57,19 @@ impl Arguments {
 /// A board that is silent is an error. One whose port cannot be opened is not: it may have been loaded by another cable.
 fn greet(board: Board, path: Option<&str>) -> Result {
     let spinner = progress::spinner("greeting the board");
-    for _ in (0..PORT_LOOKS).take_while(|_| path.is_none() && Usb::boards().is_ok_and(|boards| boards.is_empty())) {
+    for _ in (0..PORT_LOOKS).take_while(|_| Port::serial(path, None, board).is_err()) {
         thread::sleep(BETWEEN_LOOKS);
     }
     let greeted = identity::greet(|baud| Port::serial(path, baud, board));
     drop(spinner);
-    let mut selftest = format!("hal6 selftest --board {board} --device usb");
+    let port = path.map_or("--device usb".into(), |path| format!("--port {path}"));
+    let mut selftest = format!("hal6 selftest --board {board} {port}");
+    let not_greeted =
+        |why: &dyn Display| remark(format!("warning: the bitstream was loaded, but the board was not greeted: {why}"));
     match greeted {
+        Ok(Ok(greeted)) if !greeted.is(board) => {
+            not_greeted(&"another kind of board answered; name its port with --port")
+        }
         Ok(Ok(greeted)) => {
             say(format!("The board answers: {}.", greeted.describe()));
             if let Some(baud) = greeted.other_baud() {
@@ -76,7 +82,7 @@ fn greet(board: Board, path: Option<&str>) -> Result {
             let advice = diagnosis.advice;
             return Err(Failure::run(format!("the bitstream was loaded, but the board does not answer: {advice}")));
         }
-        Err(failure) => remark(format!("warning: the bitstream was loaded, but the board was not greeted: {failure}")),
+        Err(failure) => not_greeted(&failure),
     }
     Ok(())
 }

@@ -61,9 +61,14 @@ impl Greeted {
         self.first_baud.filter(|&first| first != baud).map(|_| baud)
     }
 
+    /// Whether it has this board's profile.
+    pub fn is(&self, board: Board) -> bool {
+        (self.info.profile == Profile::Wide) == (board == Board::Ulx3s)
+    }
+
     pub fn check(&self, board: Board) -> Outcome {
         let found = if self.info.profile == Profile::Wide { Board::Ulx3s } else { Board::Cu };
-        if (found == Board::Ulx3s) != (board == Board::Ulx3s) {
+        if !self.is(board) {
             return Err(Diagnosis::new(
                 format!("the bitstream is for another board: it is the {found}'s, not the {board}'s"),
                 format!("give --board {found}, or build and load the right one with `hal6 synth --board {board}`"),

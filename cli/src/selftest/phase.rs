@@ -16,10 +16,13 @@ pub fn check(report: MemoryReport, clock_hz: u64) -> Outcome {
     }
     if width == 0 {
         return Err(Diagnosis::new(
-            format!("no working phase: the SDRAM reads wrongly at all {steps} phases of its clock"),
             format!(
-                "{SLOWER}. If that fails too, look for an open or shorted pin among the SDRAM's clock, CKE, CS#, RAS#, \
-                 CAS#, WE#, A0, A5 and A10, without which it cannot be initialised"
+                "no working phase: the SDRAM reads wrongly at all {steps} phases of its clock. Either the clock is too \
+                 fast for it, or it cannot be initialised because address or control pins are joined, stuck or open"
+            ),
+            format!(
+                "look at the SDRAM's legs, at CLK, CKE, CS#, RAS#, CAS#, WE#, DQM, BA and A0 to A10. If they are sound, \
+                 {SLOWER}"
             ),
         ));
     }

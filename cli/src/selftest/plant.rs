@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use hal6_bsp::{Board, ulx3s};
-use hal6_sim::{Faulty, Setup};
+use hal6_sim::{Faulty, LinkKind, Setup};
 
 use crate::device::{DeviceOptions, Port};
 use crate::failure::{Failure, Result};
@@ -73,6 +73,9 @@ pub fn simulate(device: &DeviceOptions, plants: &[Plant], mut baud: Option<u32>)
             Plant::Joined(a, b) => wiring.joined = (wiring.joined.value() | 1 << a | 1 << b).into(),
             Plant::NoPhase => wiring.window_width = 0.into(),
             Plant::Window(phase) => wiring.window_first = phase.into(),
+            Plant::Baud if device.link() != LinkKind::Uart => {
+                return Err(Failure::input("--plant baud: an FT232H has no baud rate"));
+            }
             Plant::Baud => baud = baud.or(Some(WRONG_BAUD)),
             Plant::Noise => {}
             Plant::OtherBoard => board = if device.board()? == Board::Ulx3s { Board::Cu } else { Board::Ulx3s },

@@ -52,6 +52,7 @@ fn options_that_make_no_sense_are_refused_and_nothing_is_written() {
         ("selftest --port lost --plant noise", "--plant goes with --device sim"),
         ("selftest --plant stuck-low=16", "from 0 to 15"),
         ("selftest --board cu --plant no-phase", "has no SDRAM"),
+        ("selftest --link ft232h --plant baud", "has no baud rate"),
         ("synth --clock 82", "a multiple of 5"),
         ("synth --board cu --clock 30", "give --baud one of [6000000"),
         ("render scene.json -o out.png --device golden --baud 500000", "--baud goes with"),
