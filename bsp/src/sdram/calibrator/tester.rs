@@ -46,7 +46,10 @@ impl Logic for Tester {
         self.failing.next = self.found.q.val();
 
         // The last eight words have two bits set, so that no two words are alike.
-        self.half.next = (self.walker.q.val().get_bits::<16>(0) | (self.walker.q.val().get_bits::<8>(16) * 257)).into();
+        self.half.next = (self.walker.q.val().get_bits::<16>(0)
+            | self.walker.q.val().get_bits::<8>(16)
+            | (self.walker.q.val().get_bits::<8>(16) << 8))
+            .into();
         self.word.next = (((self.half.val() ^ 65535) << 16) | self.half.val()).into();
         self.memory.burst.next.address = 0.into();
         if self.addresses.val() {

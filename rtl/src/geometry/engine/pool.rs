@@ -28,7 +28,10 @@ pub struct Engines<const N: usize> {
     dealing: DFF<U<3>>,
     gathering: DFF<U<3>>,
     last: Constant<U<3>>,
+    offered: Signal<Local, PortWord>,
     port: Signal<Local, Port>,
+    /// The word on offer ends its job. Each engine's is decoded before the multiplexer, which shortens the path.
+    ends: Signal<Local, bool>,
     doing: DFF<Activity>,
 }
 
@@ -47,7 +50,9 @@ impl<const N: usize> Default for Engines<N> {
             dealing: DFF::default(),
             gathering: DFF::default(),
             last: Constant::new((N - 1).into()),
+            offered: Signal::default(),
             port: Signal::default(),
+            ends: Signal::default(),
             doing: DFF::default(),
         }
     }
@@ -64,6 +69,7 @@ impl<const N: usize> Logic for Engines<N> {
         self.dealt.o.ready.next = false;
         self.gathered.i.valid.next = false;
         self.gathered.i.data.next = self.engines[0].o.data.val();
+        self.ends.next = false;
         for n in 0..N {
             self.engines[n].clock.next = self.clock.val();
             self.engines[n].constant.next = self.constant.val();
@@ -73,6 +79,10 @@ impl<const N: usize> Logic for Engines<N> {
             if self.dealing.q.val() == n {
                 self.dealt.o.ready.next = self.engines[n].i.ready.val();
             }
+            self.offered.next = self.engines[n].o.data.val();
+            self.port.next = self.offered.val().port;
+            self.ends.next = self.ends.val()
+                || (self.gathering.q.val() == n && self.engines[n].o.valid.val() && self.port.val() == Port::End);
             if self.gathering.q.val() == n {
                 self.gathered.i.valid.next = self.engines[n].o.valid.val();
                 self.gathered.i.data.next = self.engines[n].o.data.val();
@@ -85,8 +95,7 @@ impl<const N: usize> Logic for Engines<N> {
                 self.dealing.d.next = 0.into();
             }
         }
-        self.port.next = self.gathered.i.data.val().port;
-        if self.gathered.i.valid.val() && self.gathered.i.ready.val() && (self.port.val() == Port::End) {
+        if self.ends.val() && self.gathered.i.ready.val() {
             self.gathering.d.next = (self.gathering.q.val() + 1).into();
             if self.gathering.q.val() == self.last.val() {
                 self.gathering.d.next = 0.into();
