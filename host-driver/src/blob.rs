@@ -27,6 +27,7 @@ impl History {
 struct Contents {
     digest: u64,
     words: Arc<[u32]>,
+    meaning: u64,
     history: History,
 }
 
@@ -65,9 +66,14 @@ impl Blob {
 
     /// A new version of a resource.
     pub fn after(words: Vec<u32>, history: History) -> Self {
+        Self::with_meaning(words, 0, history)
+    }
+
+    /// The same, for words that may share their place on the board only with others of the same `meaning`.
+    pub fn with_meaning(words: Vec<u32>, meaning: u64, history: History) -> Self {
         let mut hasher = DefaultHasher::new();
-        words.hash(&mut hasher);
-        Self(Arc::new(Contents { digest: hasher.finish(), words: words.into(), history }))
+        (&words, meaning).hash(&mut hasher);
+        Self(Arc::new(Contents { digest: hasher.finish(), words: words.into(), meaning, history }))
     }
 
     /// 16-bit numbers, two to a word, the first in the low half.
@@ -83,6 +89,10 @@ impl Blob {
 
     pub fn words(&self) -> &Arc<[u32]> {
         &self.0.words
+    }
+
+    pub fn meaning(&self) -> u64 {
+        self.0.meaning
     }
 
     pub fn digest(&self) -> u64 {
@@ -111,7 +121,7 @@ impl Blob {
 
 impl PartialEq for Blob {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.words() == other.words()
+        Arc::ptr_eq(&self.0, &other.0) || (self.meaning(), self.words()) == (other.meaning(), other.words())
     }
 }
 

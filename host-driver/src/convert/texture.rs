@@ -113,10 +113,18 @@ fn words(texture: &Texture) -> Vec<u32> {
     palette.chain(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes)).collect()
 }
 
+/// The cache knows decoded texels by their address. So textures with the same words can share an address only if they
+/// also agree in all that goes into decoding: format, size and colour key.
+fn meaning(texture: &Texture) -> u64 {
+    let key = texture.color_key().map_or(0, |key| 1 << 32 | u64::from(key));
+    key << 24 | (texture.format() as u64) << 16 | u64::from(texture.width().ilog2() << 8 | texture.height().ilog2())
+}
+
 impl BoardTexture {
     pub fn new(texture: &Texture, block: Option<Arc<Block>>, history: History) -> Self {
         let texture = padded(texture);
-        Self { blob: Blob::after(if block.is_some() { Vec::new() } else { words(&texture) }, history), texture, block }
+        let words = if block.is_some() { Vec::new() } else { words(&texture) };
+        Self { blob: Blob::with_meaning(words, meaning(&texture), history), texture, block }
     }
 
     /// The words before the first level.

@@ -144,6 +144,14 @@ impl<T: Transport> Device for Gpu<T> {
     }
 
     fn set_color_key(&mut self, texture: TextureHandle, key: Option<u32>) -> Result<()> {
+        let resource = self.textures.get(texture)?;
+        if resource.block().is_some() && resource.texture().color_key() != key {
+            self.limit_old_blocks(texture)?;
+            if let Profile::Wide(board) = &mut self.board {
+                let moved = board.unshare(self.textures.get_mut(texture)?);
+                moved.map_err(|setback| setback.into_refusal(WRITTEN_TEXTURE))?;
+            }
+        }
         self.change_texture(texture, |texture| texture.set_color_key(key))
     }
 

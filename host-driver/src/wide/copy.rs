@@ -74,6 +74,11 @@ impl<T: Transport> Board<T> {
         Ok(block)
     }
 
+    /// Moves a texture out of a block that draws hold. The cache would take one address for one colour key.
+    pub fn unshare(&mut self, resource: &mut TextureResource) -> Result<(), Setback> {
+        self.writable(resource, false).map(|block| resource.move_to(block))
+    }
+
     /// Copies colours, whose rows start at `source` and lie `stride` words apart, to a rectangle of a level.
     pub fn copy_to_texture(
         &mut self,

@@ -30,6 +30,7 @@ pub enum Transfer {
 #[derive(Debug)]
 struct Resident {
     words: Arc<[u32]>,
+    meaning: u64,
     block: Block,
     /// The blobs with these words that have been placed.
     holders: Vec<Holder>,
@@ -83,7 +84,8 @@ impl Residents {
     /// asked to.
     pub fn place(&mut self, blob: &Blob, heap: &Heap, can_copy: bool) -> Option<(u32, Transfer)> {
         let is_blob = |resident: &Resident| {
-            resident.holders.iter().any(|holder| holder.holds(blob)) || resident.words == *blob.words()
+            resident.holders.iter().any(|holder| holder.holds(blob))
+                || (resident.meaning, &resident.words) == (blob.meaning(), blob.words())
         };
         let mut key = blob.digest();
         while self.places.get(&key).is_some_and(|resident| !is_blob(resident)) {
@@ -96,7 +98,10 @@ impl Residents {
         holders.retain(|holder| holder.is_wanted() && !holder.holds(blob));
         holders.push(blob.note_placed());
         let (address, words) = (block.address, blob.words().clone());
-        self.places.insert(key, Resident { words, block, holders, pass: self.pass, frame: self.frame });
+        self.places.insert(
+            key,
+            Resident { words, meaning: blob.meaning(), block, holders, pass: self.pass, frame: self.frame },
+        );
         Some((address, transfer))
     }
 

@@ -9,6 +9,8 @@ cases! {
     blit_takes_the_texel_under_each_centre,
     blit_ignores_state_and_stores_like_a_clear,
     a_draw_keeps_its_texels_palette_and_key,
+    equal_bytes_keep_their_own_format_and_key,
+    a_copied_texture_may_change_its_key_between_draws,
     a_draw_keeps_its_vertices,
     copy_keeps_the_top_bits,
     odd_sides_clamp_to_their_own_edge,
@@ -82,6 +84,42 @@ fn a_draw_keeps_its_texels_palette_and_key(device: &mut dyn Device) -> Checked {
     }
     let expected = [[RED, GREEN], [RED, BLUE], [RED, 0x12_3456], [BLACK, 0x12_3456]];
     sketch.colors(device, "three changes")?.all(0, |x, y| expected[y as usize][x as usize])
+}
+
+fn equal_bytes_keep_their_own_format_and_key(device: &mut dyn Device) -> Checked {
+    let mut sketch = canvas(2, 4);
+    sketch.render([R::ColorKeyEnable(true)]);
+    let rows = [
+        (Format::R5G6B5, None),
+        (Format::A4R4G4B4, None),
+        (Format::R5G6B5, Some(0xf800)),
+        (Format::R5G6B5, Some(0x1f)),
+    ];
+    for (y, (format, key)) in (0..).zip(rows) {
+        let mut texture = row(format, &[0xf800, 0x1f]);
+        texture.set_color_key(key)?;
+        draw_row(sketch.bind(0, texture), y);
+    }
+    let expected = [[RED, BLUE], [0x88_0000, 0x00_11ff], [BLACK, BLUE], [RED, BLACK]];
+    sketch.colors(device, "four textures")?.all(0, |x, y| expected[y as usize][x as usize])
+}
+
+fn a_copied_texture_may_change_its_key_between_draws(device: &mut dyn Device) -> Checked {
+    set_presentation(device)?;
+    device.set_target(Target::new(2, 3))?;
+    device.write_color(0, 0, &Surface::from_fn(2, 1, |x, _| Color([RED, BLUE][x as usize])))?;
+    let copied = device.create_texture(&row(Format::R5G6B5, &[0, 0]))?;
+    device.copy_to_texture(copied, Rect::new(0, 0, 2, 1), 0, 0)?;
+    for (y, key) in [(1, 0xf800), (2, 0x1f)] {
+        device.set_color_key(copied, Some(key))?;
+        let mut blit = Blit::new(copied, Rect::new(0, y, 2, 1));
+        blit.keyed = true;
+        device.blit(blit)?;
+    }
+    let found = Vec::from_iter(device.read_color()?.pixels().iter().map(|color| color.0 & 0xff_ffff));
+    device.destroy_texture(copied)?;
+    let expected = [RED, BLUE, BLACK, BLUE, RED, BLACK].map(|color| color & 0xff_ffff);
+    expect(found == expected, "the picture", found, expected)
 }
 
 fn a_draw_keeps_its_vertices(device: &mut dyn Device) -> Checked {
