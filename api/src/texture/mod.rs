@@ -151,11 +151,30 @@ impl Texture {
         self.width.is_power_of_two() && self.height.is_power_of_two()
     }
 
-    /// Refuses a live stage, of this number, that cannot sample the texture.
+    /// Whether an operation or the colour key reads the texture, if it is bound to the stage of this number.
+    #[doc(hidden)]
+    pub fn is_read(&self, number: usize, state: &State) -> bool {
+        use crate::{Operation, Source, TextureOp as Op};
+        let stages = state.live_stages(|_| self.has_alpha());
+        let Some(stage) = stages.get(number) else { return false };
+        let premodulated =
+            stages[..number].last().is_some_and(|before| [before.color.op, before.alpha.op].contains(&Op::Premodulate));
+        let reads = |half: Operation| {
+            half.names(Source::Texture)
+                || matches!(half.op, Op::BlendTextureAlpha | Op::BlendTextureAlphaPm)
+                || (premodulated
+                    && (half.names(Source::Current) || half.op == Op::BlendCurrentAlpha || half.op.is_bump()))
+        };
+        let bumps = stage.color.op.is_bump() && stages.get(number + 1).is_some_and(|next| next.texture.is_some());
+        let keyed = state.color_key_enable && self.color_key.is_some();
+        keyed || bumps || reads(stage.color) || (stage.color.op != Op::DotProduct3 && reads(stage.alpha))
+    }
+
+    /// Refuses a live stage, of this number, that reads the texture and cannot sample it.
     pub fn check_sampling(&self, number: usize, stage: &Stage, state: &State) -> Result<()> {
         let wrap = state.wrap[stage.tex_coord_index];
         let needs = match [stage.address_u, stage.address_v] {
-            _ if self.is_power_of_two() => return Ok(()),
+            _ if self.is_power_of_two() || !self.is_read(number, state) => return Ok(()),
             [Address::Clamp, Address::Clamp] if !wrap.u && !wrap.v => return Ok(()),
             [Address::Clamp, Address::Clamp] => format!("WRAP{} must be off", stage.tex_coord_index),
             _ => "ADDRESSU and ADDRESSV must be CLAMP".into(),

@@ -98,8 +98,9 @@ fn write_ulx3s_flash(
     mut note: impl FnMut(&str),
 ) -> Result<(), Error> {
     let length = erased_by(&fs::read(bitstream).map_err(about(bitstream))?);
-    // Reading is slow, so a folder that takes no file is refused before it.
-    let file = fs::create_dir_all(backups).and_then(|()| NamedTempFile::new_in(backups)).map_err(about(backups))?;
+    // Reading is slow, so a folder that takes no file is refused before it. The probe has no name, so an
+    // interrupted read leaves nothing behind.
+    fs::create_dir_all(backups).and_then(|()| tempfile::tempfile_in(backups)).map_err(about(backups))?;
     note(&format!(
         "This overwrites the first {} KB of the flash memory, and with them the design that the board starts with: on \
          a new board, the ESP32's pass-through design or the DFU bootloader. They are saved first, which may take \
@@ -107,7 +108,7 @@ fn write_ulx3s_flash(
         length / 1024
     ));
     let old = read_flash(loader, ULX3S, length, "to save it, so nothing was written")?;
-    let backup = save(file, &old, backups).map_err(about(backups))?;
+    let backup = save(&old, backups).map_err(about(backups))?;
 
     let write = [&ULX3S[..], &["--write-flash", "--verify"]].concat();
     let path = backup.to_string_lossy();
@@ -142,8 +143,9 @@ fn read_flash(loader: &Program, board: [&str; 2], length: usize, purpose: &str) 
     Err(loader.failure(format!("{said}\nThe flash memory could not be read {purpose}.")))
 }
 
-/// Fills the file, and gives it the first number that is free: an earlier backup may be the only copy of a design.
-fn save(mut file: NamedTempFile, contents: &[u8], folder: &Path) -> io::Result<PathBuf> {
+/// Fills a file, and gives it the first number that is free: an earlier backup may be the only copy of a design.
+fn save(contents: &[u8], folder: &Path) -> io::Result<PathBuf> {
+    let mut file = NamedTempFile::new_in(folder)?;
     file.write_all(contents)?;
     file.as_file().sync_all()?;
     let mut number = 1;

@@ -10,6 +10,7 @@ use super::bounds::Bounds;
 use super::constants::{self, Constants, Transform};
 use super::fixed::code;
 use super::pixel_state::{PixelState, needs_lod};
+use super::range::Ranges;
 use super::runs::{self, Run};
 use super::table_fog::Distance;
 use super::{BoardTexture, SourceVertices, TextureResource, VertexResource, padding};
@@ -24,6 +25,15 @@ pub enum Shape {
     Points,
     Lines,
     Triangles,
+}
+
+/// The first and last pixel that may be drawn.
+pub fn scissor(state: &State, flags: DrawFlags) -> [[u32; 2]; 2] {
+    let (viewport, target) = (&state.viewport, state.target);
+    match flags.do_not_clip {
+        true => [[0, 0], [target.width - 1, target.height - 1]],
+        false => [[viewport.x, viewport.y], [viewport.x + viewport.width - 1, viewport.y + viewport.height - 1]],
+    }
 }
 
 /// What several parts of a draw's conversion need to agree on.
@@ -65,11 +75,7 @@ impl<'a> Context<'a> {
         let textured = stages.iter().filter(|(_, texture)| texture.is_some());
         let sets = textured.fold(0, |sets, (stage, _)| sets | 1 << stage.tex_coord_index);
 
-        let (viewport, target) = (&state.viewport, state.target);
-        let scissor = match flags.do_not_clip {
-            true => [[0, 0], [target.width - 1, target.height - 1]],
-            false => [[viewport.x, viewport.y], [viewport.x + viewport.width - 1, viewport.y + viewport.height - 1]],
-        };
+        let scissor = scissor(state, flags);
         let transform = Transform::new(state, source, scissor);
         let distance = Distance::new(state, transform.largest_w(&bounds));
         let shape = match (primitive.corners(), state.fill_mode) {
@@ -137,12 +143,16 @@ impl PreparedDraw {
             return Ok(draws);
         }
         state.check_draw(buffer.vertices().format(), call.flags)?;
-        for (number, stage) in state.live_stages(|_| true).iter().enumerate() {
-            if let Some(texture) = stage.texture {
-                textures.get(texture)?.texture().check_sampling(number, stage, state)?;
+        let mut sampling = Vec::new();
+        for (number, stage) in state.live_stages(|_| true).into_iter().enumerate() {
+            if let Some(handle) = stage.texture {
+                let texture = textures.get(handle)?.texture();
+                texture.check_sampling(number, &stage, state)?;
+                sampling.extend(texture.is_read(number, state).then_some(stage));
             }
         }
-        runs::for_each(state, buffer, call, count, |run| {
+        let ranges = Ranges::new(state, &sampling, buffer.vertices().format(), call.flags);
+        runs::for_each(&ranges, buffer, call, count, |run| {
             let draw = Self::of_run(state, textures, &run, call.flags)?;
             match run.indices.filter(|_| gather) {
                 Some(indices) => draws.extend(draw.gathered(indices)),

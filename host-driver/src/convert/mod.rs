@@ -7,10 +7,12 @@ mod draw;
 mod fixed;
 mod gather;
 mod magnitude;
+mod oversize;
 mod padding;
 mod pixel_state;
 mod range;
 mod resource;
+mod rhw_ratio;
 mod runs;
 mod table_fog;
 #[cfg(test)]

@@ -1,11 +1,14 @@
 //! Range reduction: a primitive with numbers that the hardware's words cannot hold is given smaller ones that draw the
 //! same. `docs/pipeline.md` says how near each result is.
 
-use hal6_api::glam::{DVec2, Vec2};
-use hal6_api::{Address, Error, MAX_UV_SETS, Result, State, Vertex};
+use hal6_api::glam::{DVec2, DVec3, Vec2};
+use hal6_api::{Address, DrawFlags, Error, MAX_UV_SETS, Result, Stage, State, Vertex, VertexFormat};
 use hal6_protocol::vertex::COARSE_Z_FRACTION;
 
 use super::bounds::Z_LIMIT;
+use super::fixed::{log2, two_to};
+use super::oversize::Oversize;
+use super::rhw_ratio;
 use super::table_fog::Distance;
 
 /// The most that a texture coordinate's word may hold, in size. `WRAPn` may add a half.
@@ -19,6 +22,9 @@ const SCREEN_LIMIT: f32 = (1 << 25) as f32;
 
 /// The pixels that an edge may move within the target when its far end is brought in.
 const EDGE_ERROR: f64 = 0.25;
+
+/// How much z or a texture coordinate may change within the target when one axis is scaled.
+const ATTRIBUTE_ERROR: f64 = 1.0 / 4096.0;
 
 /// At this many times the target's size, a vertex has no weight to speak of in a pixel's colour.
 const FAR_OFF: f64 = 256.0;
@@ -40,7 +46,8 @@ pub fn is_far_off_screen(vertex: &Vertex) -> bool {
 
 /// The limits that apply to one draw.
 pub struct Ranges {
-    transformed: bool,
+    /// For untransformed vertices.
+    oversize: Option<Oversize>,
     target: DVec2,
     /// The rhw of the largest w that a record holds, or 0 if it holds none.
     least_rhw: f32,
@@ -49,15 +56,17 @@ pub struct Ranges {
 }
 
 impl Ranges {
-    pub fn new(state: &State, transformed: bool) -> Self {
+    /// `sampling` has the live stages whose textures are read.
+    pub fn new(state: &State, sampling: &[Stage], format: VertexFormat, flags: DrawFlags) -> Self {
         let mut repeats = [None; MAX_UV_SETS];
-        for stage in state.live_stages(|_| true).iter().filter(|stage| stage.texture.is_some()) {
+        for stage in sampling {
             let [u, v] = repeats[stage.tex_coord_index].get_or_insert([true; 2]);
             *u &= matches!(stage.address_u, Address::Wrap | Address::Mirror);
             *v &= matches!(stage.address_v, Address::Wrap | Address::Mirror);
         }
         let target = DVec2::new(state.target.width.into(), state.target.height.into());
-        Self { transformed, target, least_rhw: Distance::w_limit(state).recip() as f32, repeats }
+        let oversize = (!format.transformed).then(|| Oversize::new(state, format, flags));
+        Self { oversize, target, least_rhw: Distance::w_limit(state).recip() as f32, repeats }
     }
 
     /// Whether a primitive can be drawn as it is.
@@ -68,7 +77,13 @@ impl Ranges {
         };
         let place_fits = |vertex: &&Vertex| !is_far_off_screen(vertex) && vertex.position.z.abs() <= DEPTH_LIMIT;
         let w_fits = || !self.has_near_w(corners.iter().copied()) || corners.iter().all(|at| at.rhw >= self.least_rhw);
-        corners.iter().all(uv_fits) && (!self.transformed || (corners.iter().all(place_fits) && w_fits()))
+        corners.iter().all(uv_fits)
+            && match &self.oversize {
+                Some(oversize) => oversize.holds(corners),
+                None => {
+                    corners.iter().all(place_fits) && w_fits() && rhw_ratio::lowered(corners, self.least_rhw).is_none()
+                }
+            }
     }
 
     fn has_near_w<'a>(&self, mut corners: impl Iterator<Item = &'a Vertex>) -> bool {
@@ -77,12 +92,17 @@ impl Ranges {
 
     /// Brings a primitive's numbers within the limits.
     pub fn reduce(&self, corners: &mut [Vertex]) -> Result<()> {
-        if self.transformed {
+        if let Some(oversize) = &self.oversize {
+            oversize.reduce(corners)?;
+        } else {
             self.reduce_positions(corners)?;
             reduce_depths(corners);
             // A record's w saturates, so the weight that it is interpolated with must too.
             if self.has_near_w(corners.iter()) {
                 corners.iter_mut().for_each(|corner| corner.rhw = corner.rhw.max(self.least_rhw));
+            }
+            if let Some((corner, rhw)) = rhw_ratio::lowered(&Vec::from_iter(corners.iter()), self.least_rhw) {
+                corners[corner].rhw = rhw;
             }
         }
         for (set, repeats) in self.repeats.iter().enumerate() {
@@ -102,7 +122,10 @@ impl Ranges {
             if stays_far { for_place(vertex).min(scale) } else { for_place(vertex) }
         };
         let near = corners.iter().any(|corner| for_depth(corner) == 1.0);
-        if (near && self.scale_positions(corners, for_depth)) || self.scale_positions(corners, for_place) {
+        if (near && self.scale_positions(corners, for_depth))
+            || self.scale_positions(corners, for_place)
+            || self.scale_axes(corners)
+        {
             return Ok(());
         }
         let size = corners.iter().map(screen_size).fold(0.0, f32::max);
@@ -124,10 +147,36 @@ impl Ranges {
             corner.position = place.extend((near_z + (z - near_z) * weight) as f32);
             corner.rhw = (f64::from(corner.rhw) * weight) as f32;
         }
+        self.replace_if_same_edges(corners, &scaled)
+    }
+
+    /// Scales x and y each on its own, which suits a band along an axis, and says whether it could. The corners'
+    /// weights stay as they are at the first pixel, and change faster from there.
+    fn scale_axes(&self, corners: &mut [Vertex]) -> bool {
+        let size = corners.iter().map(|corner| place(corner).abs()).fold(DVec2::ONE, DVec2::max);
+        let scale = size.map(|size| two_to(log2(f64::from(SCREEN_LIMIT) / size).min(0)));
+        let mut scaled = corners.to_vec();
+        scaled.iter_mut().for_each(|corner| corner.position *= scale.extend(1.0).as_vec3());
+
+        let attributes = |corner: &Vertex| {
+            let sampled = corner.uv.iter().zip(&self.repeats).filter(|(_, sampled)| sampled.is_some());
+            Vec::from_iter(sampled.flat_map(|(uv, _)| uv.to_array()).chain([corner.position.z]).map(f64::from))
+        };
+        let values = [0, 1, 2].map(|n| attributes(&corners[n.min(corners.len() - 1)]));
+        let keeps_attributes = [DVec2::X, DVec2::Y, DVec2::ONE].into_iter().all(|at| {
+            let change = weights(&scaled, at * self.target) - weights(corners, at * self.target);
+            let drift = |n: usize| change.dot(DVec3::from(values.each_ref().map(|of_corner| of_corner[n])));
+            // A primitive with no area has no weights.
+            change.is_nan() || (0..values[0].len()).all(|n| drift(n).abs() <= ATTRIBUTE_ERROR)
+        });
+        keeps_attributes && self.replace_if_same_edges(corners, &scaled)
+    }
+
+    fn replace_if_same_edges(&self, corners: &mut [Vertex], scaled: &[Vertex]) -> bool {
         let edge = |corners: &[Vertex], n: usize| [n, (n + 1) % corners.len()].map(|end| place(&corners[end]));
-        let same = (0..corners.len()).all(|n| self.is_same_edge(edge(corners, n), edge(&scaled, n)));
+        let same = (0..corners.len()).all(|n| self.is_same_edge(edge(corners, n), edge(scaled, n)));
         if same {
-            corners.copy_from_slice(&scaled);
+            corners.copy_from_slice(scaled);
         }
         same
     }
@@ -148,6 +197,12 @@ impl Ranges {
 
 fn place(vertex: &Vertex) -> DVec2 {
     vertex.position.truncate().as_dvec2()
+}
+
+/// The corners' weights at a pixel, without perspective correction.
+fn weights(corners: &[Vertex], at: DVec2) -> DVec3 {
+    let places = Vec::from_iter(corners.iter().map(|corner| place(corner).extend(0.0)));
+    super::oversize::barycentrics(&places, at.extend(0.0))
 }
 
 /// Pixels clamp z, so how far it lies outside 0 to 1 only decides where in the primitive it leaves that range.

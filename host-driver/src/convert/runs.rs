@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use hal6_api::{Draw, MAX_VERTICES, Primitive, Result, State, Vertex, Vertices};
+use hal6_api::{Draw, MAX_VERTICES, Primitive, Result, Vertex, Vertices};
 
 use super::bounds::{Bounds, is_coarse};
 use super::range::Ranges;
@@ -50,7 +50,11 @@ fn drawn(vertices: &Vertices, call: &Draw, count: usize, ranges: &Ranges) -> Vec
         let all = corners.map(|index| &vertices[usize::from(index)]);
         let size = |vertex| if transformed { is_coarse_at(vertex).into() } else { magnitude::exponent(vertex) };
         let group = all.into_iter().map(size).fold(0, u8::max);
-        all.into_iter().all(Vertex::is_drawable).then(|| Drawn { corners, in_range: ranges.hold(&all), group })
+        all.into_iter().all(Vertex::is_drawable).then(|| Drawn {
+            corners,
+            in_range: ranges.hold(&all[..call.primitive.corners()]),
+            group,
+        })
     };
     let mut drawn = Vec::from_iter((0..count).filter_map(classify));
     if !transformed {
@@ -66,15 +70,14 @@ fn is_coarse_at(vertex: &Vertex) -> bool {
 
 /// Hands `take` each run of a draw that has `count` whole primitives.
 pub fn for_each(
-    state: &State,
+    ranges: &Ranges,
     buffer: &VertexResource,
     call: &Draw,
     count: usize,
     mut take: impl FnMut(Run) -> Result<()>,
 ) -> Result<()> {
     let (vertices, list) = (buffer.vertices(), call.primitive.list());
-    let ranges = Ranges::new(state, vertices.format().transformed);
-    let drawn = drawn(vertices, call, count, &ranges);
+    let drawn = drawn(vertices, call, count, ranges);
     let indices_of = |run: &[Drawn]| Vec::from_iter(run.iter().flat_map(|one| &one.corners[..list.corners()]).copied());
     for run in drawn.chunk_by(|a, b| (a.in_range, a.group) == (b.in_range, b.group)) {
         if !run[0].in_range {

@@ -22,7 +22,7 @@ fn a_refusal_names_its_cause_and_changes_nothing() {
     pair.both(|device| device.create_texture(&noise(1, 3)).and_then(|texture| device.set_texture(0, Some(texture))));
     pair.both(|device| device.set_render_state(RenderState::SpecularEnable(true)));
     type Call = fn(&mut dyn Device, f32) -> Result<()>;
-    let cases: [(&str, [f32; 2], Call); 6] = [
+    let cases: [(&str, [f32; 2], Call); 7] = [
         ("limit of 16380 repeats", [16_380.0, 16_383.0], |device, span| {
             let mut corners = corners([0, 0], [8, 8], 0.5, Color::WHITE);
             corners.iter_mut().for_each(|corner| corner.uv *= span);
@@ -30,8 +30,17 @@ fn a_refusal_names_its_cause_and_changes_nothing() {
         }),
         ("x or y of a TL vertex reaches 1e9", [33_554_432.0, 1e9], |device, size| {
             let mut corners = corners([0, 2], [8, 4], 0.5, Color::WHITE);
-            corners.iter_mut().for_each(|corner| corner.position.x = size.copysign(corner.position.x));
+            for corner in &mut corners {
+                corner.position.x = size.copysign(corner.position.x);
+                corner.position.y += corner.position.x / 1024.0;
+            }
             strip(device, &corners)
+        }),
+        ("limit of 67108864 times", [1024.0, 1e10], |device, size| {
+            // A slanted band, which no scaling towards the origin keeps in place.
+            let ends = [(-size, 0.6), (size, 0.6), (-size, -0.6), (size, -0.6)];
+            let band = ends.map(|(x, y)| ModelVertex::new(Vec3::new(x, y + x / 65_536.0, 0.0), Vec3::NEG_Z));
+            device.draw_primitive(Primitive::TriangleStrip, &Vertices::from_typed(&band)?)
         }),
         ("power is 500001.0, past the hardware's limit of 500000", [500_000.0, 500_001.0], |device, power| {
             lit_point(device, Material { specular: Vec4::ONE, power, ..Material::default() }, Light::default())

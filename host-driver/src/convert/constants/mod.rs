@@ -14,7 +14,7 @@ use super::bounds::Bounds;
 use super::draw::{Context, Shape};
 use lighting::Space;
 pub use processing::Processing;
-pub use transform::Transform;
+pub use transform::{ClipVolume, Transform};
 
 /// The constants that a draw reads, each with its number.
 #[derive(Clone, Debug, Default)]

@@ -41,21 +41,18 @@ impl<const N: usize> Rows<N> {
     }
 }
 
-/// How a buffer's vertices reach the screen.
-pub struct Transform {
-    pub to_clip: Rows<4>,
-    transformed: bool,
-    /// The pixel at the middle of the clip volume, and how far its sides are from there.
+/// The clip volume of untransformed vertices.
+pub struct ClipVolume {
+    /// From model space to clip x, y, z and w.
+    pub rows: [DVec4; 4],
+    /// The pixel at its middle.
     centre: DVec2,
-    half: DVec2,
+    /// How many pixels its sides are from there.
+    pub half: DVec2,
 }
 
-impl Transform {
-    /// The clip volume's sides lie around the first and last pixel of `scissor`.
-    pub fn new(state: &State, source: &SourceVertices, scissor: [[u32; 2]; 2]) -> Self {
-        if source.vertices.format().transformed {
-            return Self::to_guard_band(source);
-        }
+impl ClipVolume {
+    pub fn new(state: &State, scissor: [[u32; 2]; 2]) -> Self {
         let [first, last] = scissor.map(|pixel| DVec2::from(pixel.map(f64::from)));
         let half = (last + 1.0 - first) / 2.0;
         let centre = first + half;
@@ -74,6 +71,26 @@ impl Transform {
             (z - w * f64::from(viewport.min_z)) / (f64::from(viewport.max_z) - f64::from(viewport.min_z)),
             w,
         ];
+        Self { rows, centre, half }
+    }
+}
+
+/// How a buffer's vertices reach the screen.
+pub struct Transform {
+    pub to_clip: Rows<4>,
+    transformed: bool,
+    /// The pixel at the middle of the clip volume, and how far its sides are from there.
+    centre: DVec2,
+    half: DVec2,
+}
+
+impl Transform {
+    /// The clip volume's sides lie around the first and last pixel of `scissor`.
+    pub fn new(state: &State, source: &SourceVertices, scissor: [[u32; 2]; 2]) -> Self {
+        if source.vertices.format().transformed {
+            return Self::to_guard_band(source);
+        }
+        let ClipVolume { rows, centre, half } = ClipVolume::new(state, scissor);
         let to_clip = Rows::new(rows, source);
         Self { to_clip, transformed: false, centre, half }
     }

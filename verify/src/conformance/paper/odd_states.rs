@@ -6,6 +6,7 @@ use crate::sketch::vertices;
 cases! {
     wishes_for_quality_draw_with_one_warning,
     unsupported_states_are_refused_by_name,
+    a_texture_that_nothing_reads_refuses_no_draw,
     equal_min_z_and_max_z_count_as_0_and_1,
     high_specular_powers,
 }
@@ -55,6 +56,30 @@ fn unsupported_states_are_refused_by_name(device: &mut dyn Device) -> Checked {
     let Capabilities { max_stages, max_lights, .. } = device.capabilities();
     refused(device.set_stage_state(max_stages, S::ColorOp(TextureOp::Add)), "stage")?;
     refused(device.set_lights(&vec![Light::default(); max_lights + 1]), "lights")
+}
+
+/// Its sides do not allow `WRAP`, and its coordinates are past the hardware's limit.
+fn a_texture_that_nothing_reads_refuses_no_draw(device: &mut dyn Device) -> Checked {
+    let corners = with(sprite(2, 2), UPRIGHT.map(|uv| uv.map(|part| part * 1e6)), Corner::uv);
+    let mut sketch = canvas(2, 2);
+    sketch.bind(0, row(Format::L8, &[0, 60, 120]));
+    sketch.stage(0, [S::ColorOp(TextureOp::SelectArg2), S::AlphaOp(TextureOp::SelectArg2)]).strip(&corners);
+    sketch.colors(device, "SELECTARG2")?.covers(|_, _| true)?;
+
+    let texture = device.create_texture(&row(Format::L8, &[0, 60, 120]).with_color_key(60)?)?;
+    let alpha = |op| Change::Stage(0, S::AlphaOp(op));
+    for reader in
+        [alpha(TextureOp::Modulate), alpha(TextureOp::BlendTextureAlpha), Change::Render(R::ColorKeyEnable(true))]
+    {
+        device.set_texture(0, Some(texture))?;
+        device.set(alpha(TextureOp::SelectArg2))?;
+        device.set(reader)?;
+        let result = device.draw_primitive(Primitive::TriangleStrip, &vertices(&sprite(2, 2)));
+        let named = result.as_ref().is_err_and(|error| error.to_string().contains("must be CLAMP"));
+        expect(named, "the answer", result, "an error that asks for CLAMP")?;
+    }
+    device.set_texture(0, None)?;
+    Ok(device.destroy_texture(texture)?)
 }
 
 fn equal_min_z_and_max_z_count_as_0_and_1(device: &mut dyn Device) -> Checked {

@@ -9,6 +9,10 @@ cases! {
     an_incomplete_last_primitive_is_left_out,
     tl_z_far_outside_the_depth_range,
     tl_x_and_y_of_any_size,
+    a_tl_band_of_any_length,
+    a_corner_at_any_distance,
+    a_floor_of_any_size,
+    one_rhw_far_above_the_others,
     table_fog_towards_an_rhw_of_0,
     large_texture_coordinates,
     processed_vertices_draw_again,
@@ -110,6 +114,50 @@ fn tl_x_and_y_of_any_size(device: &mut dyn Device) -> Checked {
         sketch.depths(device, ("reach", far))?.depth((6, 6), 0.5 + 7.25 / 1024.0, DepthStencil::FARTHEST / 65_536)?;
     }
     canvas(4, 4).strip(&rectangle([-1e9, 1e9], [-1e9, 1e9], 0.5)).colors(device, "a vast quad")?.covers(|_, _| true)
+}
+
+/// The colour runs from black to white along the band, and the target is a quarter of the way.
+fn a_tl_band_of_any_length(device: &mut dyn Device) -> Checked {
+    for far in [1e9, 1e30] {
+        let colors = [0xff00_0000, 0xff00_0000, 0xffff_ffff, 0xffff_ffff];
+        let band = with(rectangle([-far, 3.0 * far], [1.5, 5.5], 0.5), colors, Corner::diffuse);
+        let picture = canvas(8, 8).strip(&band).colors(device, ("reach", far))?;
+        picture.all(1, |_, y| grey(if (2..=5).contains(&y) { 63.75 } else { 0.0 }))?;
+    }
+    Ok(())
+}
+
+/// The far corner is to the right, so the triangle is a band with the colour of its near end.
+fn a_corner_at_any_distance(device: &mut dyn Device) -> Checked {
+    let [low, high, ..] = tight_quad();
+    for far in [1e7, 1e10, 1e12, 3e38] {
+        let corners = with([low, high, xyz(far, 0.0, 0.3)], [0xffff_ffff, 0xffff_ffff, 0xff00_0000], Corner::diffuse);
+        let picture = canvas(8, 8).strip(&corners).colors(device, ("reach", far))?;
+        picture.covers(|x, y| x >= 2 && (2..=6).contains(&y))?;
+    }
+    Ok(())
+}
+
+/// The floor is 1 below the eye. The far plane cuts it 0.4 pixel below row 4, and the near plane is below the target.
+fn a_floor_of_any_size(device: &mut dyn Device) -> Checked {
+    for far in [1e3, 1e6, 1e9, 1e12] {
+        let floor = [(-far, -far), (-far, far), (far, -far), (far, far)].map(|(x, z)| xyz(x, -1.0, z));
+        let mut sketch = canvas(8, 8);
+        sketch.matrix(Transform::Projection, perspective(0.5, 10.0)).strip(&floor);
+        sketch.colors(device, ("reach", far))?.covers(|_, y| y >= 5)?;
+    }
+    Ok(())
+}
+
+/// The white corner outweighs the others everywhere but on the edge between them, which is column 0.
+fn one_rhw_far_above_the_others(device: &mut dyn Device) -> Checked {
+    for rhw in [[1.0, 1.0, 1e9], [1.0, 1.0, 1e20], [0.0, 0.0, 1.0]] {
+        let corners = with([tl(0.0, 8.0, 0.5), tl(0.0, -8.0, 0.5), tl(16.0, 0.0, 0.5)], rhw, Corner::rhw);
+        let corners = with(corners, [0xff00_0000, 0xffa0_a0a0, 0xffff_ffff], Corner::diffuse);
+        let picture = canvas(4, 4).strip(&corners).colors(device, ("rhw", rhw))?;
+        picture.all(1, |x, y| grey(if x == 0 { 80.0 - 10.0 * f64::from(y) } else { 255.0 }))?;
+    }
+    Ok(())
 }
 
 /// rhw falls from 1 at column 0 to 0 at column 8, so w is 8/(8 − x).
