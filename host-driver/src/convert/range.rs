@@ -65,7 +65,7 @@ impl Ranges {
             *v &= matches!(stage.address_v, Address::Wrap | Address::Mirror);
         }
         let target = DVec2::new(state.target.width.into(), state.target.height.into());
-        let oversize = (!format.transformed).then(|| Oversize::new(state, format, flags));
+        let oversize = (!format.transformed).then(|| Oversize::new(state, flags));
         Self { oversize, target, least_rhw: Distance::w_limit(state).recip() as f32, repeats }
     }
 
@@ -79,7 +79,7 @@ impl Ranges {
         let w_fits = || !self.has_near_w(corners.iter().copied()) || corners.iter().all(|at| at.rhw >= self.least_rhw);
         corners.iter().all(uv_fits)
             && match &self.oversize {
-                Some(oversize) => oversize.holds(corners),
+                Some(oversize) => oversize.check(corners).is_ok(),
                 None => {
                     corners.iter().all(place_fits) && w_fits() && rhw_ratio::lowered(corners, self.least_rhw).is_none()
                 }
@@ -93,7 +93,7 @@ impl Ranges {
     /// Brings a primitive's numbers within the limits.
     pub fn reduce(&self, corners: &mut [Vertex]) -> Result<()> {
         if let Some(oversize) = &self.oversize {
-            oversize.reduce(corners)?;
+            oversize.check(&Vec::from_iter(corners.iter()))?;
         } else {
             self.reduce_positions(corners)?;
             reduce_depths(corners);

@@ -37,7 +37,6 @@ fn a_refusal_names_its_cause_and_changes_nothing() {
             strip(device, &corners)
         }),
         ("limit of 67108864 times", [1024.0, 1e10], |device, size| {
-            // A slanted band, which no scaling towards the origin keeps in place.
             let ends = [(-size, 0.6), (size, 0.6), (-size, -0.6), (size, -0.6)];
             let band = ends.map(|(x, y)| ModelVertex::new(Vec3::new(x, y + x / 65_536.0, 0.0), Vec3::NEG_Z));
             device.draw_primitive(Primitive::TriangleStrip, &Vertices::from_typed(&band)?)
