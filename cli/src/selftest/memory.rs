@@ -189,7 +189,8 @@ mod tests {
 
     #[test]
     fn each_kind_of_fault_is_named() {
-        let (same, whole): (fn(u32) -> u32, fn(u32, u32) -> u32) = (|address| address, |_, word| word);
+        let same: fn(u32) -> u32 = |address| address;
+        let whole: fn(u32, u32) -> u32 = |_, word| word;
         assert!(verdict(same, whole).contains("all 32 MB"));
         assert_eq!(verdict(same, |_, word| word | 0x8_0008), "data pin DQ3 (ball N18) is stuck high");
         let bridged = verdict(same, |_, word| word | (word >> 1 & 0x1_0001) | (word << 1 & 0x2_0002));

@@ -87,6 +87,8 @@ impl Calibrator {
     }
 }
 
+// `hdl_gen` has no match guards.
+#[allow(clippy::collapsible_match)]
 impl Logic for Calibrator {
     #[hdl_gen]
     fn update(&mut self) {

@@ -28,7 +28,13 @@ struct Rig {
 
 impl Rig {
     fn new(clock_mhz: u32, horizontal: Axis, lines: u32) -> Self {
-        let mode = Mode { horizontal, vertical: Axis { visible: lines, front_porch: 1, sync: 1, back_porch: 1 } };
+        Self::in_mode(
+            clock_mhz,
+            Mode { horizontal, vertical: Axis { visible: lines, front_porch: 1, sync: 1, back_porch: 1 } },
+        )
+    }
+
+    fn in_mode(clock_mhz: u32, mode: Mode) -> Self {
         Self {
             system: Bench::new(MemorySystem::new(clock_mhz, 1, mode), |block| &mut block.clock),
             chip: Bench::new(Chip::new(clock_mhz, 1), |block| &mut block.clock),
@@ -160,7 +166,12 @@ fn a_doubled_frame_fills_twice_the_width_and_height() {
 fn an_immediate_flip_tears_the_picture_or_blanks_it_if_its_shape_is_new() {
     const LINES: u32 = 96;
     for (width, tears) in [(16, true), (12, false)] {
-        let mut rig = Rig::new(100, Axis { visible: 16, front_porch: 1, sync: 1, back_porch: 6 }, LINES);
+        // The pixels that were fetched for the old shape are thrown away in the front porch, one each clock.
+        let horizontal = Axis { visible: 16, front_porch: 1, sync: 1, back_porch: 6 };
+        let mut rig = Rig::in_mode(
+            100,
+            Mode { horizontal, vertical: Axis { visible: LINES, front_porch: 6, sync: 1, back_porch: 1 } },
+        );
         let old = rig.show(0, 16, LINES);
         rig.immediate = true;
         let new = rig.show(4096, width, LINES);
