@@ -7,9 +7,9 @@
 use std::collections::{BTreeSet, HashSet};
 
 use hal6_rtl::prelude::*;
-use rust_hdl::core::ast::{VerilogExpression, VerilogLoop};
-use rust_hdl::core::probe::Probe;
-use rust_hdl::core::verilog_visitor::VerilogVisitor;
+use rust_hdl_core::ast::{VerilogExpression, VerilogLoop};
+use rust_hdl_core::probe::Probe;
+use rust_hdl_core::verilog_visitor::VerilogVisitor;
 
 use crate::{cu, sdram, ulx3s};
 

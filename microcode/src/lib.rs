@@ -1,11 +1,14 @@
-//! The programs that hal6's geometry engine runs: transform, lighting, clipping, culling and set-up.
+//! The programs that hal6 runs. Like `hal6-protocol`, this crate is the inside of hal6.
 //!
-//! They are written through a small builder, one engine instruction to a line, and become the
-//! contents of the engine's block RAM. Like `hal6-protocol`, this crate is the inside of hal6.
+//! - `programs` has the geometry engine's: transform, lighting, clipping, culling and set-up. They are written through
+//!   a small builder, one engine instruction to a line, and become the contents of the engine's block RAM.
+//! - `pixel` compiles the compact profile's pixel program for each draw.
 
 mod builder;
 mod interpreter;
 mod overlay;
+#[doc(hidden)]
+pub mod pixel;
 mod programs;
 
 use hal6_protocol::engine::{Instruction, Program};

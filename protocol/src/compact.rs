@@ -27,8 +27,8 @@ pub const PAGE_WORDS: usize = 16;
 pub const SLOTS: usize = 64;
 /// The first slot that holds texels. Those before it hold the tags, and the two tables below.
 pub const FIRST_SLOT: usize = 8;
-/// Where the cache has four words for each turn, named by `TurnWord`.
-pub const TURN_TABLE: usize = 64;
+/// Where the cache has four words for each texture sample of a fragment, named by `SampleWord`.
+pub const SAMPLE_TABLE: usize = 64;
 /// Where the cache has the misses that were reported last, so that few are reported twice.
 pub const MISS_TABLE: usize = 96;
 /// The words of that table.
@@ -39,12 +39,13 @@ pub const PALETTE_LEVEL: usize = 15;
 pub const STIPPLE: usize = 64;
 /// The address in `Steps` of the line pattern.
 pub const LINE_PATTERN: usize = 128;
-/// The most terms in a recipe.
-pub const RECIPE_TERMS: usize = 256;
-/// The mixer's registers. A name from here up is this plus a `Feed`, a `Share` or a `Drain`.
-pub const MIXER_REGISTERS: usize = 120;
-/// The clocks from a sum's last term to the first term that may use it, or write a pixel after its test.
-pub const MIXER_LATENCY: usize = 6;
+/// The most terms in a pixel program.
+pub const PROGRAM_TERMS: usize = 256;
+/// The shader's registers. A higher number is this plus a `ShaderInput`, a `Barycentric` or a `ShaderOutput`.
+pub const SHADER_REGISTERS: usize = 120;
+/// The clocks from a sum's last term until a term may read the sum. A write to the tile waits as long after the
+/// alpha test.
+pub const SHADER_LATENCY: usize = 6;
 
 codes! {
     /// What an order does. It starts once the pipeline is idle.
@@ -57,7 +58,7 @@ codes! {
         Fill,
         /// A `Write` to `Job` or `Part`. Replies with each `Sent` of the job, or each `Miss` of the part.
         Ask,
-        /// Replies with words of `Tile`; or for `Control`, with a `Tally`.
+        /// Replies with words of `Tile`; or for `Control`, with the `Counters`.
         Read,
     }
 
@@ -76,9 +77,9 @@ codes! {
         Steps,
         /// 21 × 12 bits: three digits, the lowest first, of each edge, of each weight and of depth.
         Values,
-        /// 512 × 8 bits: blue, green, red and alpha of each of the mixer's registers.
-        Colors,
-        /// 256 × 32 bits: each `Term` that the mixer adds up for a fragment.
+        /// 512 × 8 bits: blue, green, red and alpha of each of the shader's registers.
+Colors,
+        /// 256 × 32 bits: the pixel program, which is a list of `Term`s.
         Recipe,
         /// The register that `Control` names.
         Control,
@@ -90,7 +91,7 @@ codes! {
 
     /// A register of the pixel pipeline.
     pub enum Control {
-        /// A `PixelState`, whose `last_stage` is the last *turn*: a stage with a texture takes one.
+        /// A `PixelState`, whose `last_stage` is the number of the last sample. Only stages with a texture take one.
         Pixel,
         /// A `StencilState`.
         Stencil,
@@ -102,13 +103,13 @@ codes! {
 
     /// What the interpolator works out.
     pub enum Group {
-        /// The u of a pair or a turn.
+        /// The u of a coordinate pair or of a sample.
         U,
         /// Its v.
         V,
         /// w, and what all pairs share. Its number is 0.
         W,
-        /// The luminance of a turn, in 256ths of a code.
+        /// The bump luminance of a sample, in 256ths of a code.
         Luminance,
     }
 
@@ -130,18 +131,18 @@ codes! {
         FogStart,
         /// Only in `W`.
         FogScale,
-        /// Of a turn: 256 times what each step of a bump's du adds; in `Luminance`, of its L.
+        /// Of a sample: 256 times what each step of a bump's du adds; in `Luminance`, of its L.
         ByDu,
         /// The same for dv.
         ByDv,
-        /// Only in `U`: the turn's `TextureShape`.
+        /// Only in `U`: the sample's `TextureShape`.
         Shape,
-        /// Only in `U`: the turn's `SamplerState`.
+        /// Only in `U`: the sample's `SamplerState`.
         Sampler,
     }
 
-    /// The words of a turn in the cache.
-    pub enum TurnWord {
+    /// The state of one sample, in the cache's `SAMPLE_TABLE`.
+    pub enum SampleWord {
         /// A `Binding`.
         Binding,
         /// The colour key.
@@ -166,15 +167,15 @@ codes! {
     pub enum Scale {
         /// It is divided by 255, rounded and saturated.
         Unit,
-        /// It is divided by the sum of the three shares, 8,192, and rounded.
+        /// It is divided by the sum of the three barycentric weights, 8,192, and rounded.
         Shares,
         /// Its low byte is kept.
         Whole,
     }
 
     /// A term's `value` that is no register.
-    pub enum Feed {
-        /// The next turn's texel. Its sum has this one term, and spans all channels.
+    pub enum ShaderInput {
+        /// The next sample's texel. Its sum has this one term, and spans all channels.
         Texel,
         /// The tile's pixel.
         Target,
@@ -186,20 +187,20 @@ codes! {
         Threshold,
     }
 
-    /// A term's `factor` that is no register: a vertex's share of the fragment.
-    pub enum Share {
+    /// A term's `factor` that is no register: a vertex's barycentric weight at the fragment, in Q0.13.
+    pub enum Barycentric {
         First,
         Second,
         Third,
     }
 
     /// Where a sum goes, if not to a register.
-    pub enum Drain {
-        /// Nowhere: it only passes time.
+    pub enum ShaderOutput {
+        /// Nowhere: the sum is a no-op, which fills a delay slot.
         Nowhere,
         /// To the tile, if the fragment has passed its tests.
         Tile,
-        /// To the interpolator, for the next turn.
+        /// To the interpolator, to perturb the next sample.
         Bump,
         /// To the alpha test and to `STIPPLEDALPHA`.
         Test,
@@ -229,8 +230,8 @@ record! {
         port: U<4>,
     }
 
-    /// What has been counted since the last tally was read.
-    pub struct Tally {
+    /// The performance counters. Reading them clears them.
+    pub struct Counters {
         /// The clocks in which the pipeline worked, or the interpreter moved a byte or a word.
         cycles: U<32>,
         /// The pixels that the edge-walker found covered.
@@ -253,11 +254,11 @@ record! {
         member: Member,
         /// Of what.
         group: Group,
-        /// The pair or the turn.
+        /// The number of the pair or of the sample.
         number: U<3>,
     }
 
-    /// A turn's texture.
+    /// The texture that a sample reads.
     pub struct Binding {
         /// The number by which its pages are known; never 0.
         texture: U<8>,
@@ -282,9 +283,9 @@ record! {
     /// Names a page: four rows of four words. A word is two texels, or one long one. With DXT each
     /// column of words is a block, and the two of `Dxt1` are the last.
     pub struct Page {
-        /// Its place across the level, in pages.
+        /// Its column in the level, in pages.
         column: U<8>,
-        /// Its place down the level.
+        /// Its row.
         row: U<8>,
         /// The mip level.
         level: U<4>,
@@ -296,13 +297,13 @@ record! {
     pub struct Miss {
         /// The page.
         page: Page,
-        /// The turn that wanted it.
+        /// The number of the sample that wanted it.
         turn: U<3>,
     }
 
-    /// One of the two numbers of a term.
-    pub struct Ingredient {
-        /// A register, a `Feed` or a `Share`.
+    /// One of the two operands of a term.
+    pub struct Operand {
+        /// A register, a `ShaderInput` or a `Barycentric`.
         name: U<7>,
         /// Its alpha stands for every channel.
         alpha: bool,
@@ -310,12 +311,12 @@ record! {
         complement: bool,
     }
 
-    /// A product that the mixer adds to a sum, in one clock for each channel.
+    /// An instruction of a pixel program: a multiply-accumulate, which takes one clock for each channel.
     pub struct Term {
-        /// One number.
-        value: Ingredient,
-        /// The other.
-        factor: Ingredient,
+        /// The multiplicand.
+        value: Operand,
+        /// The multiplier.
+        factor: Operand,
         /// The product is subtracted. That of a sum's first term never is.
         subtract: bool,
         /// It is the sum's last term. The fields below matter only then, but for `span`.
@@ -324,12 +325,19 @@ record! {
         span: Span,
         /// How it becomes a channel.
         scale: Scale,
-        /// A register or a `Drain`.
+        /// A register or a `ShaderOutput`.
         result: U<7>,
-        /// It is the recipe's last.
+        /// It is the program's last.
         ends: bool,
     }
 }
+
+// Earlier names, which released programs use.
+pub use self::{
+    Barycentric as Share, Counters as Tally, Operand as Ingredient, PROGRAM_TERMS as RECIPE_TERMS,
+    SAMPLE_TABLE as TURN_TABLE, SHADER_LATENCY as MIXER_LATENCY, SHADER_REGISTERS as MIXER_REGISTERS,
+    SampleWord as TurnWord, ShaderInput as Feed, ShaderOutput as Drain,
+};
 
 impl Page {
     /// The first slot in which the sampler looks for it. Neighbours, and the next level, have others.

@@ -13,6 +13,8 @@ pub mod constants;
 pub mod diagnostics;
 pub mod engine;
 pub mod extended;
+#[doc(hidden)]
+pub mod formula;
 pub mod layout;
 pub mod memory;
 pub mod number;
@@ -30,5 +32,5 @@ mod prelude {
     pub use crate::number::U;
     pub use crate::{codes, record};
     #[cfg(feature = "hdl")]
-    pub use rust_hdl::prelude::*;
+    pub use rust_hdl_core::prelude::*;
 }

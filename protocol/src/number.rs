@@ -337,7 +337,7 @@ impl<const N: usize> From<Wrapping> for U<N> {
 #[cfg(feature = "hdl")]
 mod hdl {
     use super::U;
-    use rust_hdl::prelude::{Bits, Synth, TypeDescriptor, VCDValue, VerilogLiteral};
+    use rust_hdl_core::prelude::{Bits, Synth, TypeDescriptor, VCDValue, VerilogLiteral};
 
     impl<const N: usize> From<U<N>> for Bits<N> {
         fn from(value: U<N>) -> Self {

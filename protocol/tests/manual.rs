@@ -36,8 +36,8 @@ fn chapters() -> [Chapter; 9] {
         "Pixel state" state: GlobalWord Corner SetupState TextureSetup PixelState StencilState References
             StageWord CombinerState Argument TextureShape TexturePlace SamplerState BumpRow Luminance
             Compare StencilOp Blend FogMode TargetFormat TextureOp Source Addressing MipFilter Format;
-        "The compact profile" compact: Order Verb Store Control Sent Tally Part Attribute Group Member
-            TurnWord Binding Page Miss Term Ingredient Span Scale Feed Share Drain;
+        "The compact profile" compact: Order Verb Store Control Sent Counters Part Attribute Group Member
+            SampleWord Binding Page Miss Term Operand Span Scale ShaderInput Barycentric ShaderOutput;
         "Diagnostics" diagnostics: MemoryReport;
     }
 }

@@ -3,7 +3,7 @@
 //! A fragment stays for the whole recipe, and so does its pixel on the memories' outputs. The
 //! verdicts of depth and stencil are there after 4 clocks, before the mixer can give anything.
 
-use hal6_protocol::compact::{Control, Drain, Store};
+use hal6_protocol::compact::{Control, ShaderOutput, Store};
 use hal6_protocol::state::{PixelState, References, StencilState};
 use hal6_rtl::pixel::{Bayer, Comparison, StencilTest};
 use hal6_rtl::prelude::*;
@@ -61,7 +61,7 @@ pub struct Tile {
     depths: Buffer,
     read_depth: DFF<bool>,
     store: Signal<Local, Store>,
-    drain: Signal<Local, Drain>,
+    drain: Signal<Local, ShaderOutput>,
     place: Signal<Local, Place>,
     value: Signal<Local, U<8>>,
     difference: Signal<Local, U<25>>,
@@ -114,13 +114,13 @@ impl Logic for Tile {
         self.alpha_test.func.next = self.pixel.val().alpha_func;
         self.alpha_test.incoming.next = self.value.val();
         self.alpha_test.stored.next = self.references.value.val().alpha;
-        self.alpha_tested.d.next = self.drain.val() == Drain::Test;
+        self.alpha_tested.d.next = self.drain.val() == ShaderOutput::Test;
         self.bayer.place.next = self.place.val();
         if !self.offered.val() {
             self.discarded.d.next = false;
         } else if self.mixed.val().keyed
             || (self.alpha_tested.q.val() && !self.alpha_test.passes.val())
-            || (self.drain.val() == Drain::Test
+            || (self.drain.val() == ShaderOutput::Test
                 && self.pixel.val().stippled_alpha
                 && self.value.val() <= bits::<8>((self.bayer.rank.val() << 4) | 7))
         {
@@ -147,7 +147,7 @@ impl Logic for Tile {
         } else if self.store.val() == Store::Tile {
             self.colors.writes.next = 15.into();
         } else if !self.discarded.q.val() {
-            if self.drain.val() == Drain::Tile && self.drawn.q.val() {
+            if self.drain.val() == ShaderOutput::Tile && self.drawn.q.val() {
                 self.colors.writes.next = (bits::<4>(1) << self.mixed.val().channel).into();
             }
             if self.mixed.val().ends && self.drawn.q.val() && self.pixel.val().depth_write {

@@ -4,12 +4,12 @@ pub use hal6_protocol::layout::Packed;
 pub use hal6_protocol::memory::{Address, Argb, DepthStencil, Word};
 pub use hal6_protocol::number::{SignedLiteral, U, bits, signed_cast, unsigned_cast};
 pub use hal6_protocol::{codes, record};
-pub use rust_hdl::prelude::{
-    Bits, Block, Clock, Constant, DFF, In, InOut, LiteralType, Local, Logic, LogicBlock, LogicInterface, LogicJoin,
+pub use rust_hdl_core::prelude::{
+    Bits, Block, Clock, Constant, In, InOut, LiteralType, Local, Logic, LogicBlock, LogicInterface, LogicJoin,
     LogicLink, LogicState, LogicStruct, Out, Signal, Synth, ToBits, TypeDescriptor, TypeField, TypeKind, VCDValue,
-    Verilog, VerilogLiteral, ast, bit_cast, block, clock, clog2, dff_setup, hdl_gen, logic, probe, synth,
-    type_descriptor,
+    Verilog, VerilogLiteral, ast, bit_cast, block, clock, clog2, hdl_gen, logic, probe, synth, type_descriptor,
 };
+pub use rust_hdl_widgets::prelude::{DFF, dff_setup};
 
 pub use crate::memory::{Burst, Ram, ReadClient, ReadServer, SmallRam, WriteClient, WriteServer};
 pub use crate::stream::{DeepFifo, Delay, Fifo, Replay, Rx, Skid, Tx};

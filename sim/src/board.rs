@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use hal6_api::{Error, Result};
 use hal6_bsp::{Board, Rates, cu, ft232h, sdram, ulx3s};
 use hal6_driver::LinkKind;
-use rust_hdl::prelude::generate_verilog_unchecked;
+use rust_hdl_core::prelude::generate_verilog_unchecked;
 
 use crate::{Backend, Pins, Simulator, Top, built};
 

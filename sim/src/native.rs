@@ -1,7 +1,7 @@
 //! rust-hdl's own simulator, in a direct loop. `verilator/harness.cpp` is the same loop.
 
 use hal6_api::{Error, Result};
-use rust_hdl::prelude::simulate;
+use rust_hdl_core::prelude::simulate;
 
 use crate::Top;
 use crate::simulator::{Batch, Engine, QUIET_CLOCKS};

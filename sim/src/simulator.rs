@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use hal6_api::{Error, Result};
 use hal6_driver::{LinkKind, Transport};
-use rust_hdl::prelude::{check_all, generate_verilog_unchecked};
+use rust_hdl_core::prelude::{check_all, generate_verilog_unchecked};
 
 use crate::native::Native;
 use crate::wire::Wire;

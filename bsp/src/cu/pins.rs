@@ -1,29 +1,16 @@
 //! Which ball of the FPGA each port of [`Top`](super::Top) is on.
 
-use rust_hdl::prelude::{Atom, Constraint};
-use rust_hdl_bsp_alchitry_cu::pins;
-
 use crate::Board;
 
-/// The V2's LEDs, from bit 0 up. Its other pins are the V1's.
+/// The LEDs, from bit 0 up. The two versions of the board differ in no other pin.
+const V1_LEDS: &str = "J11 K11 K12 K14 L12 L14 M12 N14";
 const V2_LEDS: &str = "J11 K11 G12 H12 K14 J12 L14 K12";
-
-/// The balls that rust-hdl's package for the V1 gives a signal, from bit 0 up.
-fn balls(signal: &dyn Atom) -> String {
-    let places = signal.constraints().into_iter().filter_map(|pin| match pin.constraint {
-        Constraint::Location(ball) => Some(ball),
-        _ => None,
-    });
-    Vec::from_iter(places).join(" ")
-}
 
 /// The text of `constraints/cu.pcf` or `constraints/cu-v2.pcf`.
 pub fn constraints(board: Board) -> String {
-    let leds = if board == Board::CuV2 { V2_LEDS.into() } else { balls(&pins::leds()) };
+    let leds = if board == Board::CuV2 { V2_LEDS } else { V1_LEDS };
     let mut text = format!("# Written from bsp/src/cu/pins.rs by `hal6 verilog --board {board}`.\n\n");
-    for (port, ball) in
-        [("oscillator", &*balls(&pins::clock())), ("reset_n", "P8"), ("uart_rx", "P14"), ("uart_tx", "M9")]
-    {
+    for (port, ball) in [("oscillator", "P7"), ("reset_n", "P8"), ("uart_rx", "P14"), ("uart_tx", "M9")] {
         text += &format!("set_io {port} {ball}\n");
     }
     for (bit, ball) in leds.split(' ').enumerate() {

@@ -1,7 +1,7 @@
 //! The iCE40's PLL. It is a vendor primitive, and does nothing in simulation.
 
 use hal6_rtl::prelude::*;
-use rust_hdl::prelude::Wrapper;
+use rust_hdl_core::prelude::Wrapper;
 
 /// The PLL compares phases at this rate, a tenth of the board's oscillator's.
 const REFERENCE_HZ: u32 = 10_000_000;

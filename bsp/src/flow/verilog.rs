@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rust_hdl::core::module_defines::ModuleDefines;
-use rust_hdl::prelude::{Block, check_all};
+use rust_hdl_core::module_defines::ModuleDefines;
+use rust_hdl_core::prelude::{Block, check_all};
 
 use super::{Family, for_icarus, write_whole};
 use crate::error::about;

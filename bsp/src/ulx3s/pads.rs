@@ -2,7 +2,7 @@
 //! They are vendor primitives, and do nothing in simulation.
 
 use hal6_rtl::prelude::*;
-use rust_hdl::prelude::Wrapper;
+use rust_hdl_core::prelude::Wrapper;
 
 /// Makes a block the Verilog `$code`, which drives the listed ports.
 macro_rules! primitive {

@@ -1,7 +1,7 @@
 //! The ECP5's PLL. It is a vendor primitive, and does nothing in simulation.
 
 use hal6_rtl::prelude::*;
-use rust_hdl::prelude::Wrapper;
+use rust_hdl_core::prelude::Wrapper;
 
 /// The board's oscillator.
 pub const OSCILLATOR_MHZ: u32 = 25;

@@ -45,7 +45,7 @@ fn the_test_pattern_has_bars_ramps_a_border_and_the_verdict_on_memory() {
     let mut pattern = TestPattern::new(Mode::VGA);
     let mut color = |x: u32, y: u32, memory_passed| {
         (pattern.x.next, pattern.y.next, pattern.memory_passed.next) = (x.into(), y.into(), memory_passed);
-        assert!(rust_hdl::prelude::simulate(&mut pattern, 10));
+        assert!(rust_hdl_core::prelude::simulate(&mut pattern, 10));
         pattern.color.val().value()
     };
     let bars = [0xffffff, 0xffff00, 0xff00ff, 0xff0000, 0x00ffff, 0x00ff00, 0x0000ff, 0x000000];

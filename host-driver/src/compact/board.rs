@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use hal6_api::{Error, Result};
-use hal6_protocol::compact::{Control, Order, Store, Tally, Verb};
+use hal6_protocol::compact::{Control, Counters, Order, Store, Verb};
 use hal6_protocol::layout::Packed;
 
 use crate::link::{Link, PACKET_BYTES, Ticket};
@@ -139,7 +139,7 @@ impl<T: Transport> Board<T> {
 
     /// Asks for the board's counts. Its fragments are counted only if they are of the picture.
     pub fn tally(&mut self, pictured: bool) -> Result<()> {
-        let ticket = self.read(Store::Control, 0..1, Tally::WIDTH / 8)?;
+        let ticket = self.read(Store::Control, 0..1, Counters::WIDTH / 8)?;
         self.tallies.push_back((ticket, pictured));
         self.add_tallies(false);
         Ok(())
@@ -157,7 +157,7 @@ impl<T: Transport> Board<T> {
     fn add_tallies(&mut self, settled: bool) {
         while let Some(&(ticket, pictured)) = self.tallies.front() {
             if let Some(bytes) = self.link.reply(ticket) {
-                let Tally { cycles, fragments } = unpack(&bytes);
+                let Counters { cycles, fragments } = unpack(&bytes);
                 self.counted.core_cycles += cycles.value();
                 self.counted.fragments += if pictured { fragments.value() } else { 0 };
                 self.link.note_fragments(self.counted.fragments as u32);

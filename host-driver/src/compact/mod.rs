@@ -9,7 +9,7 @@ mod cache;
 mod engine;
 mod geometry;
 mod pages;
-mod recipe;
+mod program;
 mod rounds;
 mod setup;
 mod state;

@@ -3,6 +3,7 @@
 use std::iter::zip;
 
 use hal6_api::{Result, Target};
+use hal6_microcode::pixel::CORNER_COLORS;
 use hal6_protocol::compact::{Attribute, Group, Member, Store};
 use hal6_protocol::engine::{Program, inbox};
 use hal6_protocol::layout::Packed;
@@ -13,7 +14,7 @@ use super::area::Area;
 use super::board::{Board, nonsense};
 use super::engine::{self, Job};
 use super::geometry::Binned;
-use super::recipe::CORNER_COLORS;
+
 use crate::Transport;
 use crate::convert::{PixelState, PreparedDraw};
 

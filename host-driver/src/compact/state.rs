@@ -1,8 +1,9 @@
 //! A draw's state block, as the words that the compact profile's units read.
 
 use hal6_api::Result;
+use hal6_microcode::pixel::PixelProgram;
 use hal6_protocol::compact::{
-    Binding, Control, Group, LINE_PATTERN, Member, Miss, PALETTE_LEVEL, Page, STIPPLE, Store, TURN_TABLE,
+    Binding, Control, Group, LINE_PATTERN, Member, Miss, PALETTE_LEVEL, Page, SAMPLE_TABLE, STIPPLE, Store,
 };
 use hal6_protocol::layout::Packed;
 use hal6_protocol::memory::Word;
@@ -12,9 +13,8 @@ use hal6_protocol::state::{
 
 use super::board::Board;
 use super::cache::{CAPACITY, Cache, PageOf};
-use super::pages;
-use super::recipe::Recipe;
 use super::setup::{self, Primitive, address};
+use super::{pages, program};
 use crate::Transport;
 use crate::convert::{BoardTexture, PixelState};
 
@@ -40,7 +40,7 @@ pub struct Mode<'a> {
     pub turns: Vec<Turn>,
     /// The pages of the textures that are sent whole.
     pub whole: Vec<PageOf>,
-    recipe: Recipe,
+    program: PixelProgram,
     attributes: Vec<usize>,
 }
 
@@ -77,23 +77,23 @@ impl<'a> State<'a> {
             whole.extend(all.into_iter().filter(|_| !turns[turn].paged));
         }
 
-        let mode = |pixel, turns: Vec<Turn>, whole, recipe| Mode {
+        let mode = |pixel, turns: Vec<Turn>, whole, program| Mode {
             block,
             pixel: wire::PixelState { last_stage: turns.len().saturating_sub(1).into(), ..pixel },
             turns,
             whole,
-            recipe,
+            program,
             attributes: setup::attributes(block),
         };
         let survey = turns.iter().any(|turn| turn.paged).then(|| {
             // Only a bump makes one texture's pages depend on another's texels.
             let bumps = turns.iter().any(|turn| turn.bumped);
             let turns = Vec::from_iter(turns.iter().copied().filter(|turn| bumps || turn.paged));
-            let recipe = Recipe::of_survey(block, turns.iter().map(|turn| turn.stage))?;
+            let program = PixelProgram::prefetch(turns.iter().map(|turn| block.of_stage(turn.stage, StageWord::Shape)));
             let plain = wire::PixelState { fog_table: FogMode::None, depth_is_w: false, ..pixel };
-            Ok::<_, hal6_api::Error>(mode(plain, turns, if bumps { whole.clone() } else { Vec::new() }, recipe))
+            mode(plain, turns, if bumps { whole.clone() } else { Vec::new() }, program)
         });
-        Ok(Self { survey: survey.transpose()?, picture: mode(pixel, turns, whole, Recipe::of_picture(block)?) })
+        Ok(Self { survey, picture: mode(pixel, turns, whole, program::compile(block)?) })
     }
 }
 
@@ -138,11 +138,11 @@ impl Mode<'_> {
                     .map(|(group, member, word)| (address(group, number, member), word)),
             );
             let words = self.for_sampler(turn.stage, cache.number(turn.texture, &textures));
-            board.write_from(Store::Cache, TURN_TABLE + 4 * number, words.map(i64::from))?;
+            board.write_from(Store::Cache, SAMPLE_TABLE + 4 * number, words.map(i64::from))?;
         }
         board.write(Store::Data, data)?;
-        self.recipe.load(board)?;
-        primitive.load(board, &self.attributes, self.recipe.corner_colors)
+        program::load(&self.program, board)?;
+        primitive.load(board, &self.attributes, self.program.corner_colors)
     }
 
     fn for_interpolator(&self, stage: usize) -> Vec<(Group, Member, i64)> {
@@ -164,7 +164,7 @@ impl Mode<'_> {
         words
     }
 
-    /// Each `TurnWord`.
+    /// Each `SampleWord`.
     fn for_sampler(&self, stage: usize, number: u8) -> [u32; 3] {
         let TextureShape { log_width, log_height, .. } = self.block.of_stage(stage, StageWord::Shape);
         let TexturePlace { format, keyed, .. } = self.block.of_stage(stage, StageWord::Place);

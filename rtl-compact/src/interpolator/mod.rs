@@ -8,7 +8,7 @@ mod lod;
 mod schedule;
 mod sum;
 
-use hal6_protocol::compact::{Attribute, Drain, Group, Member};
+use hal6_protocol::compact::{Attribute, Group, Member, ShaderOutput};
 use hal6_protocol::port::Value;
 use hal6_protocol::state::{PixelState, SamplerState, TextureShape};
 use hal6_rtl::prelude::*;
@@ -75,7 +75,7 @@ pub struct Interpolator {
     fold: Fold<15>,
     u: DFF<U<21>>,
     v: DFF<U<21>>,
-    drain: Signal<Local, Drain>,
+    drain: Signal<Local, ShaderOutput>,
     /// du + 128, dv + 128 and L, as red, green and blue.
     bump: DFF<U<24>>,
     bump_ready: DFF<bool>,
@@ -158,7 +158,7 @@ impl Logic for Interpolator {
 
         // The bump comes a channel at a time, and lasts for one turn.
         self.drain.next = self.mixed.val().drain;
-        if self.drain.val() == Drain::Bump {
+        if self.drain.val() == ShaderOutput::Bump {
             self.bump.d.next = ((self.mixed.val().value << 16) | (self.bump.q.val() >> 8)).into();
             self.bump_ready.d.next = self.mixed.val().channel == 2;
         } else if self.step.val() == Step::Request && self.shape.q.val().bumped {

@@ -44,7 +44,7 @@ pub struct Link {
     reporter: Reporter,
     transmitter: Transmitter,
     watchdog: Watchdog,
-    /// The `Tally`.
+    /// The `Counters`.
     cycles: DFF<Word>,
     fragments: DFF<U<16>>,
     counts: DFF<bool>,

@@ -7,7 +7,7 @@
 mod recipe;
 mod sums;
 
-use hal6_protocol::compact::{Drain, Feed, Ingredient, Share, Store, Term};
+use hal6_protocol::compact::{Barycentric, Operand, ShaderInput, ShaderOutput, Store, Term};
 use hal6_rtl::pixel::Bayer;
 use hal6_rtl::prelude::*;
 
@@ -22,7 +22,7 @@ record! {
     pub struct Mixed {
         value: U<8>,
         channel: U<2>,
-        drain: Drain,
+        drain: ShaderOutput,
         /// It is the fragment's last.
         ends: bool,
         /// Apart from that: a texel of the fragment is the colour key.
@@ -32,12 +32,12 @@ record! {
 
 /// A copy of the registers, for one of a term's two numbers. Latency 1.
 #[derive(LogicBlock, Default)]
-struct Operand {
+struct RegisterFile {
     clock: Signal<In, Clock>,
     write: Signal<In, bool>,
     write_address: Signal<In, U<9>>,
     write_data: Signal<In, U<8>>,
-    ingredient: Signal<In, Ingredient>,
+    ingredient: Signal<In, Operand>,
     channel: Signal<In, U<2>>,
     /// The register's channel, and which that is.
     stored: Signal<Out, U<8>>,
@@ -55,7 +55,7 @@ struct Operand {
     was_complement: DFF<U<1>>,
 }
 
-impl Logic for Operand {
+impl Logic for RegisterFile {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, was_lane, was_special, was_code, was_complement);
@@ -98,18 +98,18 @@ pub struct Mixer {
     pub busy: Signal<Out, bool>,
     recipe: Recipe,
     term: Signal<Local, Term>,
-    operands: [Operand; 2],
+    operands: [RegisterFile; 2],
     purpose: DFF<Purpose>,
     store: Signal<Local, Store>,
-    feed: Signal<Local, Feed>,
+    feed: Signal<Local, ShaderInput>,
     texel: Signal<Local, Word>,
     bayer: Bayer,
     value: Signal<Local, U<8>>,
-    share: Signal<Local, Share>,
+    share: Signal<Local, Barycentric>,
     first_share: DFF<U<12>>,
     sums: Sums,
     result: Signal<Local, U<7>>,
-    drain: Signal<Local, Drain>,
+    drain: Signal<Local, ShaderOutput>,
 }
 
 impl Logic for Mixer {
@@ -136,14 +136,14 @@ impl Logic for Mixer {
         self.value.next = self.operands[0].stored.val();
         if self.operands[0].special.val() {
             match self.feed.val() {
-                Feed::Texel => {
+                ShaderInput::Texel => {
                     self.value.next = self.texel.val().get_bits::<8>(self.operands[0].lane.val().index() * 8)
                 }
-                Feed::Target => {
+                ShaderInput::Target => {
                     self.value.next = self.target.val().get_bits::<8>(self.operands[0].lane.val().index() * 8)
                 }
-                Feed::Luminance => self.value.next = self.luminance.val(),
-                Feed::Fog => self.value.next = self.fragment.val().fog,
+                ShaderInput::Luminance => self.value.next = self.luminance.val(),
+                ShaderInput::Fog => self.value.next = self.fragment.val().fog,
                 _ => self.value.next = ((self.bayer.rank.val() << 4) | 8).into(),
             }
         }
@@ -155,8 +155,8 @@ impl Logic for Mixer {
         self.sums.factor.next = (self.operands[1].stored.val() ^ self.operands[1].flip.val()).into();
         if self.operands[1].special.val() {
             match self.share.val() {
-                Share::First => self.sums.factor.next = (self.first_share.q.val() << 1).into(),
-                Share::Second => self.sums.factor.next = ((self.fragment.val().b1 << 1) | 1).into(),
+                Barycentric::First => self.sums.factor.next = (self.first_share.q.val() << 1).into(),
+                Barycentric::Second => self.sums.factor.next = ((self.fragment.val().b1 << 1) | 1).into(),
                 _ => self.sums.factor.next = ((self.fragment.val().b2 << 1) | 1).into(),
             }
         }
@@ -164,7 +164,7 @@ impl Logic for Mixer {
 
         // Clock 5: a finished sum goes to its register, or leaves.
         self.result.next = self.sums.o.val().result;
-        self.drain.next = Drain::Nowhere;
+        self.drain.next = ShaderOutput::Nowhere;
         if self.sums.o.val().finishes && self.result.val().get_bits::<4>(3).all() {
             self.drain.next = unsigned_cast(self.result.val());
         }

@@ -1,6 +1,6 @@
 //! Goes through the recipe: each sum's terms for one channel, and then again for the next.
 
-use hal6_protocol::compact::{Feed, Ingredient, MIXER_REGISTERS, Span, Store, Term};
+use hal6_protocol::compact::{Operand, SHADER_REGISTERS, ShaderInput, Span, Store, Term};
 use hal6_rtl::math::Code;
 use hal6_rtl::prelude::*;
 
@@ -31,8 +31,8 @@ pub struct Recipe {
     /// The fragment's last term has gone.
     spent: DFF<bool>,
     span: Signal<Local, Span>,
-    value: Signal<Local, Ingredient>,
-    texel: Code<U<7>, MIXER_REGISTERS, { Feed::Texel as usize }>,
+    value: Signal<Local, Operand>,
+    texel: Code<U<7>, SHADER_REGISTERS, { ShaderInput::Texel as usize }>,
     wants_texel: Signal<Local, bool>,
     goes: Signal<Local, bool>,
     last_channel: Signal<Local, bool>,

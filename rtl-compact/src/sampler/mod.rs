@@ -7,7 +7,7 @@ mod dxt;
 mod filter;
 mod pages;
 
-use hal6_protocol::compact::{Binding, Miss, PALETTE_LEVEL, TURN_TABLE, TurnWord};
+use hal6_protocol::compact::{Binding, Miss, PALETTE_LEVEL, SAMPLE_TABLE, SampleWord};
 use hal6_protocol::state::Format;
 use hal6_rtl::math::Code;
 use hal6_rtl::prelude::*;
@@ -76,7 +76,7 @@ pub struct Sampler {
     /// It is making a texel.
     pub busy: Signal<Out, bool>,
     cache: Cache,
-    turn_table: Code<U<10>, TURN_TABLE>,
+    turn_table: Code<U<10>, SAMPLE_TABLE>,
     step: DFF<Step>,
     /// The next request waits here, so that the interpolator can go on.
     queued: DFF<Request>,
@@ -86,7 +86,7 @@ pub struct Sampler {
     binding: DFF<Binding>,
     /// The colour key; or the colours of a DXT block, which can have none.
     key: DFF<Word>,
-    entry: Signal<Local, TurnWord>,
+    entry: Signal<Local, SampleWord>,
     entry_number: Signal<Local, U<2>>,
     /// The level, and whether it is the second of two.
     level: DFF<U<4>>,
@@ -184,9 +184,9 @@ impl Logic for Sampler {
 
         // Each step asks for the word that the next one needs.
         match self.step.q.val() {
-            Step::Bind => self.entry.next = TurnWord::Binding,
-            Step::Bound => self.entry.next = TurnWord::Key,
-            _ => self.entry.next = TurnWord::Border,
+            Step::Bind => self.entry.next = SampleWord::Binding,
+            Step::Bound => self.entry.next = SampleWord::Key,
+            _ => self.entry.next = SampleWord::Border,
         }
         self.entry_number.next = unsigned_cast(self.entry.val());
         self.cache.address.next =

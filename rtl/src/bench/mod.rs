@@ -13,7 +13,7 @@ use std::ops::{Deref, DerefMut};
 
 use rand::SeedableRng;
 use rand::rngs::StdRng;
-use rust_hdl::prelude::{check_all, generate_verilog, simulate};
+use rust_hdl_core::prelude::{check_all, generate_verilog, simulate};
 
 use crate::prelude::*;
 

@@ -62,7 +62,7 @@ impl Logic for Mix {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use rust_hdl::prelude::simulate;
+    use rust_hdl_core::prelude::simulate;
 
     #[test]
     fn scaling_rounds_to_nearest_and_saturates() {

@@ -10,7 +10,7 @@ mod replay;
 
 use std::process::Command;
 
-use rust_hdl::prelude::{Block, generate_verilog};
+use rust_hdl_core::prelude::{Block, generate_verilog};
 
 fn holds(verilog: &str, clocks: usize) -> bool {
     let folder = tempfile::tempdir().unwrap();

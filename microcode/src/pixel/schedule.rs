@@ -1,23 +1,26 @@
-//! Puts a recipe's sums in an order in which each finds its ingredients ready.
+//! Instruction scheduling. The shader has no interlock, so each sum must come when its operands are ready, and no-ops
+//! fill the clocks in which none is.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use hal6_api::{Error, Result};
-use hal6_protocol::compact::{
-    Drain, Feed, Ingredient, MIXER_LATENCY, MIXER_REGISTERS, RECIPE_TERMS, Scale, Span, Term,
-};
+use hal6_protocol::compact::{Operand, SHADER_LATENCY, SHADER_REGISTERS, Scale, ShaderInput, ShaderOutput, Span, Term};
 
-use super::ONE;
+use hal6_protocol::number::U;
 
-const TILE: usize = MIXER_REGISTERS + Drain::Tile as usize;
-const TEST: usize = MIXER_REGISTERS + Drain::Test as usize;
-const NOWHERE: usize = MIXER_REGISTERS + Drain::Nowhere as usize;
+use super::CORNER_COLORS;
+
+/// The register after the vertices' colours holds 255 in every channel.
+pub const ONE: Operand = Operand { name: U::new(CORNER_COLORS as i64), alpha: false, complement: false };
+
+const TILE: usize = SHADER_REGISTERS + ShaderOutput::Tile as usize;
+const TEST: usize = SHADER_REGISTERS + ShaderOutput::Test as usize;
+const NOWHERE: usize = SHADER_REGISTERS + ShaderOutput::Nowhere as usize;
 
 #[derive(Clone, Copy)]
 pub struct Product {
-    pub value: Ingredient,
-    pub factor: Ingredient,
+    pub value: Operand,
+    pub factor: Operand,
     pub subtract: bool,
 }
 
@@ -43,28 +46,28 @@ impl Sum {
         let both = |(clock, (channel, product)): (usize, (usize, &Product))| {
             [product.value, product.factor].map(|x| (clock, (x.name.index(), if x.alpha { 3 } else { channel })))
         };
-        steps.enumerate().flat_map(both).filter(|&(_, (name, _))| name < MIXER_REGISTERS)
+        steps.enumerate().flat_map(both).filter(|&(_, (name, _))| name < SHADER_REGISTERS)
     }
 
     fn uses(&self, other: &Self) -> bool {
         self.reads().any(|(_, (register, _))| register == other.result)
     }
 
-    fn is_fed(&self, feed: Feed) -> bool {
-        self.products.iter().any(|product| product.value.name == MIXER_REGISTERS + feed as usize)
+    fn reads_input(&self, input: ShaderInput) -> bool {
+        self.products.iter().any(|product| product.value.name == SHADER_REGISTERS + input as usize)
     }
 
-    /// Another unit sees it.
-    fn is_seen(&self) -> bool {
-        self.result >= MIXER_REGISTERS || self.is_fed(Feed::Texel)
+    /// It has an effect outside the shader.
+    fn has_effect(&self) -> bool {
+        self.result >= SHADER_REGISTERS || self.reads_input(ShaderInput::Texel)
     }
 
     /// It must come after an earlier sum.
     fn follows(&self, earlier: &Self) -> bool {
-        let in_order = |sum: &Self| sum.is_seen() || sum.is_fed(Feed::Luminance);
+        let in_order = |sum: &Self| sum.has_effect() || sum.reads_input(ShaderInput::Luminance);
         self.uses(earlier)
             || (in_order(self) && in_order(earlier))
-            || (self.result == TILE && earlier.is_fed(Feed::Target))
+            || (self.result == TILE && earlier.reads_input(ShaderInput::Target))
     }
 
     fn terms(&self) -> impl Iterator<Item = Term> {
@@ -90,10 +93,10 @@ fn needed(sums: Vec<Sum>) -> Vec<Sum> {
                 && (!copied.alpha || sum.span == Span::Alpha)
         };
         match users[..] {
-            [user] if !sum.is_seen() && !sum.is_fed(Feed::Target) && copies(&kept[user]) => {
+            [user] if !sum.has_effect() && !sum.reads_input(ShaderInput::Target) && copies(&kept[user]) => {
                 kept[user] = Sum { result: TILE, ..sum }
             }
-            [] if !sum.is_seen() => {}
+            [] if !sum.has_effect() => {}
             _ => kept.push(sum),
         }
     }
@@ -101,8 +104,8 @@ fn needed(sums: Vec<Sum>) -> Vec<Sum> {
     kept
 }
 
-/// The recipe's terms. Of the sums that may come next, it takes the first that waits least.
-pub fn terms(sums: Vec<Sum>) -> Result<Vec<Term>> {
+/// The program's terms, by list scheduling: of the sums that may come next, it takes the first that waits least.
+pub fn terms(sums: Vec<Sum>) -> Vec<Term> {
     let (mut left, mut terms, mut now) = (needed(sums), Vec::new(), 0);
     let mut ready: HashMap<(usize, usize), usize> = HashMap::new();
     loop {
@@ -126,14 +129,11 @@ pub fn terms(sums: Vec<Sum>) -> Result<Vec<Term>> {
         };
         for channel in sum.channels() {
             now += sum.products.len();
-            ready.insert((sum.result, if sum.span == Span::Across { 3 } else { channel }), now - 1 + MIXER_LATENCY);
+            ready.insert((sum.result, if sum.span == Span::Across { 3 } else { channel }), now - 1 + SHADER_LATENCY);
         }
         terms.extend(sum.terms());
     }
-    if terms.len() > RECIPE_TERMS {
-        let what = "the terms that this board needs for the draw's stages";
-        return Err(Error::Limit { what, found: terms.len(), limit: RECIPE_TERMS });
-    }
+
     terms.last_mut().into_iter().for_each(|last| last.ends = true);
-    Ok(terms)
+    terms
 }
