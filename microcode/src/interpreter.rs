@@ -37,10 +37,10 @@ impl Interpreter {
         self.constants[number] = Value::new(value).signed_value();
     }
 
-    /// Puts words in the inbox, from `place` up.
-    pub fn give(&mut self, place: usize, words: &[u32]) {
+    /// Puts words in the inbox, from `address` up.
+    pub fn give(&mut self, address: usize, words: &[u32]) {
         for (offset, &word) in words.iter().enumerate() {
-            self.registers[REGISTERS + place + offset] = word.cast_signed().into();
+            self.registers[REGISTERS + address + offset] = word.cast_signed().into();
         }
     }
 
@@ -74,14 +74,14 @@ impl Interpreter {
     /// An instruction's result, and where it goes if not to the next.
     fn compute(&self, instruction: Instruction) -> (Value, Option<usize>) {
         let Instruction { operation, negate, .. } = instruction;
-        let place = |field: usize, indexed: bool| field + if indexed { self.index } else { 0 };
-        let shared = |place: usize| match place & CONSTANT_FLAG {
-            0 => self.registers[place % LOW_REGISTERS],
-            _ => self.constants[place % CONSTANT_FLAG],
+        let address = |field: usize, indexed: bool| field + if indexed { self.index } else { 0 };
+        let shared = |address: usize| match address & CONSTANT_FLAG {
+            0 => self.registers[address % LOW_REGISTERS],
+            _ => self.constants[address % CONSTANT_FLAG],
         };
-        let a = self.registers[place(instruction.a.index(), instruction.index_a) % (2 * REGISTERS)];
-        let b = shared(place(instruction.b.index(), instruction.index_b));
-        let c = shared(place(instruction.c.index(), instruction.index_c));
+        let a = self.registers[address(instruction.a.index(), instruction.index_a) % (2 * REGISTERS)];
+        let b = shared(address(instruction.b.index(), instruction.index_b));
+        let c = shared(address(instruction.c.index(), instruction.index_c));
 
         let shift = instruction.shift.value() + if instruction.more_shift { self.shift } else { 0 };
         let length = |value: i64| i64::from(64 - (value ^ (value >> 63)).leading_zeros());

@@ -33,7 +33,7 @@ impl Microcode {
         let entries: Vec<_> = Program::ALL.iter().map(|_| p.label()).collect();
         entries.iter().for_each(|&entry| p.goto(entry));
         for (&program, entry) in Program::ALL.iter().zip(entries) {
-            p.place(entry);
+            p.bind(entry);
             p.scope(|p| programs::write(p, program));
         }
         p.finish()

@@ -59,8 +59,8 @@ impl Overlay {
     }
 
     /// The address of a word of the inbox.
-    pub fn inbox(&self, place: usize) -> usize {
-        self.inbox + place
+    pub fn inbox(&self, address: usize) -> usize {
+        self.inbox + address
     }
 
     fn relocate(&self, instruction: Instruction) -> Instruction {
@@ -72,8 +72,8 @@ impl Overlay {
         };
         let Instruction { operation, a, b, c, .. } = instruction;
         let mut moved = Instruction { b: shared(b.index()).into(), ..instruction };
-        if let Some(place) = a.index().checked_sub(REGISTERS) {
-            moved.a = self.inbox(place).into();
+        if let Some(address) = a.index().checked_sub(REGISTERS) {
+            moved.a = self.inbox(address).into();
         }
         if !matches!(operation, Operation::IfLess | Operation::IfEqual | Operation::IfAny) {
             moved.c = shared(c.index()).into();

@@ -110,7 +110,7 @@ runs! {
         Position[4],
         /// How long that way may be.
         Range[1],
-        /// A factor and a shift that make the way's length a share of the range.
+        /// A factor and a shift that make the distance to the light a fraction of its range.
         RangeScale[2],
         /// The three coefficients, scaled so that their sum is at most 1.
         Attenuation[3],

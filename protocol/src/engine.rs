@@ -114,7 +114,7 @@ record! {
         destination: Destination,
         /// A register or a port.
         d: U<7>,
-        /// The places that a product is shifted right.
+        /// The bits by which a product is shifted right.
         shift: U<6>,
         /// The job's shift is added to that.
         more_shift: bool,

@@ -248,8 +248,8 @@ macro_rules! arithmetic {
         }
         impl<$($generics)* T: Settled> ops::Shl<T> for $Type {
             type Output = $Result;
-            fn shl(self, places: T) -> $Result {
-                $Result(self.0.unbounded_shl(places.raw() as u32))
+            fn shl(self, distance: T) -> $Result {
+                $Result(self.0.unbounded_shl(distance.raw() as u32))
             }
         }
         impl<$($generics)*> ops::Neg for $Type {
@@ -303,8 +303,8 @@ macro_rules! settled {
         impl<const N: usize> Settled for $Type<N> {}
         impl<const N: usize, T: Settled> ops::Shr<T> for $Type<N> {
             type Output = Exact<N>;
-            fn shr(self, places: T) -> Exact<N> {
-                Exact(self.0.unbounded_shr(places.raw() as u32))
+            fn shr(self, distance: T) -> Exact<N> {
+                Exact(self.0.unbounded_shr(distance.raw() as u32))
             }
         }
         impl<const N: usize, T: Settled> PartialEq<T> for $Type<N> {

@@ -7,7 +7,7 @@
 //!
 //! All the commands ever sent make one stream, and a *position* is a count of its bytes modulo
 //! 2^16. The board accepts a `Commands` packet only if it starts at the position where the last one
-//! ended, so no command runs twice or out of turn. A `Status` gives two positions. The host keeps
+//! ended, so no command runs twice or out of order. A `Status` gives two positions. The host keeps
 //! within `buffer_bytes` − 8 of `done`, which is all the flow control there is. When a `Status`
 //! shows that a `Poll` arrived but the commands before it did not, the host sends again from
 //! `received`. When `done` passes a read whose `Reply` never came, the host repeats the read.
@@ -65,7 +65,7 @@ codes! {
     pub enum Profile {
         /// A pixel each clock, with memory on the board.
         Wide,
-        /// Units take turns, and the host is their memory.
+        /// The units are time-multiplexed, and the host is their memory.
         Compact,
     }
 }
@@ -227,11 +227,11 @@ mod tests {
     fn no_single_fault_gives_a_wrong_packet_or_harms_the_next() {
         let packet = Packet { kind: Kind::Reply, number: 0x7d7e, body: vec![0, 0x7e7e_5d5e, u32::MAX] };
         let wire = packet.encode();
-        for place in 0..wire.len() {
+        for offset in 0..wire.len() {
             for byte in 0..=255 {
                 for (lost, added) in [(1, &[][..]), (1, &[byte]), (0, &[byte])] {
                     let mut decoder = Decoder::default();
-                    let damaged = [&wire[..place], added, &wire[place + lost..]].concat();
+                    let damaged = [&wire[..offset], added, &wire[offset + lost..]].concat();
                     assert!(damaged.into_iter().filter_map(|byte| decoder.push(byte)).all(|found| found == packet));
                     assert_eq!(wire.iter().map(|&byte| decoder.push(byte)).last(), Some(Some(packet.clone())));
                 }

@@ -190,7 +190,7 @@ codes! {
 }
 
 record! {
-    /// A pixel's place.
+    /// A pixel's position.
     pub struct Corner {
         /// Its column.
         x: U<16>,

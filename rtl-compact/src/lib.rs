@@ -1,9 +1,9 @@
 //! The hal6 core's compact profile, in rust-hdl: the whole pipeline in an iCE40 HX8K, with the host
-//! as its memory. It draws the same pictures as `hal6-rtl`, bit for bit, and shares its leaf blocks.
+//! as its memory. It draws the same pictures as `hal6-rtl`, bit for bit, from the same `hal6-blocks`.
 //!
 //! ```text
 //! bytes ─ link ─┬─ engine
-//!               └─ edge-walker ─ interpolator ─ sampler ─ mixer ─ tile
+//!               └─ edge-walker ─ interpolator ─ sampler ─ shader ─ tile
 //! ```
 //!
 //! Each unit works on one fragment for some tens of clocks, while the next unit has the one before.
@@ -16,8 +16,8 @@ mod engine;
 mod interpolator;
 mod link;
 mod load;
-mod mixer;
-mod product;
+mod shader;
+
 mod raster;
 mod sampler;
 mod tile;

@@ -1,12 +1,12 @@
 //! All that the host gives the pipeline: words for its memories and registers, one at a time.
 
+use hal6_blocks::math::Code;
+use hal6_blocks::prelude::*;
 use hal6_protocol::compact::{Control, Store};
 use hal6_protocol::port::Value;
-use hal6_rtl::math::Code;
-use hal6_rtl::prelude::*;
 
 record! {
-    /// A word from the host, shown to every unit for one clock while the pipeline is idle.
+    /// A word from the host, broadcast to every unit for one clock while the pipeline is idle.
     pub struct Load {
         value: Value,
         address: U<10>,

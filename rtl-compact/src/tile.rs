@@ -1,17 +1,26 @@
 //! The tile, and the tests that guard it: depth, stencil, the colour key and alpha.
 //!
-//! A fragment stays for the whole recipe, and so does its pixel on the memories' outputs. The
-//! verdicts of depth and stencil are there after 4 clocks, before the mixer can give anything.
+//! A fragment stays for the whole pixel program, and so does its pixel on the memories' outputs. The
+//! results of the depth and stencil tests are there after 4 clocks, before the shader can give anything.
 
-use hal6_protocol::compact::{Control, ShaderOutput, Store};
+use hal6_blocks::pixel::depth::{Comparison, DepthBias};
+use hal6_blocks::pixel::stencil::StencilTest;
+use hal6_blocks::pixel::stipple::{StippleTest, StippledAlpha};
+use hal6_blocks::prelude::*;
+use hal6_protocol::compact::{Control, ShaderOutput, Store, TILE_HEIGHT, TILE_WIDTH};
 use hal6_protocol::state::{PixelState, References, StencilState};
-use hal6_rtl::pixel::{Bayer, Comparison, StencilTest};
-use hal6_rtl::prelude::*;
-use hal6_rtl::raster::Place;
 
 use crate::interpolator::Fragment;
 use crate::load::{Load, Register};
-use crate::mixer::Mixed;
+use crate::shader::Shaded;
+
+record! {
+    /// A pixel's address in a [`Buffer`].
+    struct BufferAddress {
+        x: U<{ TILE_WIDTH.ilog2() as usize }>,
+        y: U<{ TILE_HEIGHT.ilog2() as usize }>,
+    }
+}
 
 /// 512 words, whose bytes can be written singly.
 #[derive(LogicBlock, Default)]
@@ -50,27 +59,29 @@ pub struct Tile {
     /// While there is no fragment: the address that is loaded or read, and a clock later its word.
     pub address: Signal<In, U<10>>,
     pub word: Signal<Out, Word>,
-    /// A fragment, its pixel's colour, and what the mixer makes of them.
+    /// A fragment, its pixel's colour, and what the shader makes of them.
     pub offered: Signal<In, bool>,
     pub fragment: Signal<In, Fragment>,
     pub color: Signal<Out, Word>,
-    pub mixed: Signal<In, Mixed>,
+    pub shaded: Signal<In, Shaded>,
     stencil: Register<StencilState, { Control::Stencil as usize }>,
     references: Register<References, { Control::References as usize }>,
     colors: Buffer,
     depths: Buffer,
     read_depth: DFF<bool>,
     store: Signal<Local, Store>,
-    drain: Signal<Local, ShaderOutput>,
-    place: Signal<Local, Place>,
-    value: Signal<Local, U<8>>,
-    difference: Signal<Local, U<25>>,
-    biased: DFF<U<24>>,
+    destination: Signal<Local, ShaderOutput>,
+    position: Signal<Local, TilePixel>,
+    within_tile: Signal<Local, BufferAddress>,
+    value: Signal<Local, Unorm8>,
+    depth_bias: DepthBias,
+    biased: DFF<DepthCode>,
     depth_test: Comparison<24>,
     stencil_test: StencilTest,
     drawn: DFF<bool>,
     alpha_test: Comparison<8>,
-    bayer: Bayer,
+    stippled_alpha: StippledAlpha,
+    stipple: StippleTest,
     alpha_tested: DFF<bool>,
     /// The fragment changes no buffer.
     discarded: DFF<bool>,
@@ -84,10 +95,12 @@ impl Logic for Tile {
         self.stencil.load.next = self.load.val();
         self.references.load.next = self.load.val();
         self.store.next = self.load.val().store;
-        self.drain.next = self.mixed.val().drain;
-        self.value.next = self.mixed.val().value;
-        self.place.next = self.fragment.val().place;
+        self.destination.next = self.shaded.val().destination;
+        self.value.next = self.shaded.val().value;
+        self.position.next = self.fragment.val().position;
 
+        self.within_tile.next.x = self.position.val().x.to_bits().into();
+        self.within_tile.next.y = self.position.val().y.to_bits().into();
         self.color.next = self.colors.word.val();
         self.read_depth.d.next = self.address.val().get_bit(9);
         self.word.next = self.colors.word.val();
@@ -96,11 +109,9 @@ impl Logic for Tile {
         }
 
         // Depth and stencil.
-        self.difference.next = (self.fragment.val().depth - (self.references.value.val().depth_bias << 8)).into();
-        self.biased.d.next = self.difference.val().get_bits::<24>(0);
-        if self.difference.val().get_bit(24) {
-            self.biased.d.next = 0.into();
-        }
+        self.depth_bias.depth.next = self.fragment.val().depth;
+        self.depth_bias.bias.next = self.references.value.val().depth_bias;
+        self.biased.d.next = self.depth_bias.biased.val();
         self.depth_test.func.next = self.pixel.val().depth_func;
         self.depth_test.incoming.next = self.biased.q.val();
         self.depth_test.stored.next = self.depths.word.val().get_bits::<24>(0);
@@ -114,15 +125,18 @@ impl Logic for Tile {
         self.alpha_test.func.next = self.pixel.val().alpha_func;
         self.alpha_test.incoming.next = self.value.val();
         self.alpha_test.stored.next = self.references.value.val().alpha;
-        self.alpha_tested.d.next = self.drain.val() == ShaderOutput::Test;
-        self.bayer.place.next = self.place.val();
+        self.alpha_tested.d.next = self.destination.val() == ShaderOutput::Test;
+        self.stippled_alpha.position.next = self.position.val();
+        self.stippled_alpha.alpha.next = self.value.val();
+        // The edge-walker has already tested the pattern.
+        self.stipple.pixel.next = self.pixel.val();
+        self.stipple.pattern_bit.next = true;
+        self.stipple.opaque_enough.next = self.stippled_alpha.opaque_enough.val();
         if !self.offered.val() {
             self.discarded.d.next = false;
-        } else if self.mixed.val().keyed
+        } else if self.shaded.val().keyed
             || (self.alpha_tested.q.val() && !self.alpha_test.passes.val())
-            || (self.drain.val() == ShaderOutput::Test
-                && self.pixel.val().stippled_alpha
-                && self.value.val() <= bits::<8>((self.bayer.rank.val() << 4) | 7))
+            || (self.destination.val() == ShaderOutput::Test && !self.stipple.passes.val())
         {
             self.discarded.d.next = true;
         }
@@ -134,8 +148,7 @@ impl Logic for Tile {
         self.colors.writes.next = 0.into();
         self.depths.writes.next = 0.into();
         if self.offered.val() {
-            self.colors.address.next =
-                ((self.place.val().get_bits::<4>(6) << 5) | self.place.val().get_bits::<5>(0)).into();
+            self.colors.address.next = unsigned_cast(self.within_tile.val());
             self.colors.written.next =
                 ((self.value.val() << 24) | (self.value.val() << 16) | (self.value.val() << 8) | self.value.val())
                     .into();
@@ -147,12 +160,12 @@ impl Logic for Tile {
         } else if self.store.val() == Store::Tile {
             self.colors.writes.next = 15.into();
         } else if !self.discarded.q.val() {
-            if self.drain.val() == ShaderOutput::Tile && self.drawn.q.val() {
-                self.colors.writes.next = (bits::<4>(1) << self.mixed.val().channel).into();
+            if self.destination.val() == ShaderOutput::Tile && self.drawn.q.val() {
+                self.colors.writes.next = (bits::<4>(1) << self.shaded.val().channel).into();
             }
-            if self.mixed.val().ends && self.drawn.q.val() && self.pixel.val().depth_write {
+            if self.shaded.val().ends && self.drawn.q.val() && self.pixel.val().depth_write {
                 self.depths.writes.next = 15.into();
-            } else if self.mixed.val().ends {
+            } else if self.shaded.val().ends {
                 self.depths.writes.next = 8.into();
             }
         }

@@ -1,18 +1,18 @@
 //! The whole GPU behind a byte stream. It connects the units, and lends the engine their memories.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::compact::{Control, Store};
 use hal6_protocol::packet::BoardInfo;
 use hal6_protocol::port::Value;
 use hal6_protocol::state::PixelState;
-use hal6_rtl::prelude::*;
 
 use crate::engine::Engine;
 use crate::interpolator::Interpolator;
 use crate::link::Link;
 use crate::load::{Load, Register};
-use crate::mixer::Mixer;
 use crate::raster::{Covered, Walker};
 use crate::sampler::{Request, Sampler, Texel};
+use crate::shader::Shader;
 use crate::tile::Tile;
 
 /// The compact profile's core.
@@ -30,7 +30,7 @@ pub struct Core {
     walker: Box<Walker>,
     interpolator: Box<Interpolator>,
     sampler: Box<Sampler>,
-    mixer: Box<Mixer>,
+    shader: Box<Shader>,
     tile: Box<Tile>,
     data: Ram<Value, 9>,
     pixel: Register<PixelState, { Control::Pixel as usize }>,
@@ -52,7 +52,7 @@ impl Core {
             walker: Box::default(),
             interpolator: Box::default(),
             sampler: Box::default(),
-            mixer: Box::default(),
+            shader: Box::default(),
             tile: Box::default(),
             data: Ram::default(),
             pixel: Register::default(),
@@ -66,7 +66,7 @@ impl Core {
 impl Logic for Core {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, link, engine, walker, interpolator, sampler, mixer, tile, data, pixel);
+        clock!(self, clock, link, engine, walker, interpolator, sampler, shader, tile, data, pixel);
         Rx::<U<8>>::link(&mut self.rx, &mut self.link.rx);
         Tx::<U<8>>::link(&mut self.tx, &mut self.link.tx);
         self.busy.next = self.link.busy.val();
@@ -77,7 +77,7 @@ impl Logic for Core {
         self.pixel.load.next = self.load.val();
         self.walker.load.next = self.load.val();
         self.sampler.load.next = self.load.val();
-        self.mixer.load.next = self.load.val();
+        self.shader.load.next = self.load.val();
         self.tile.load.next = self.load.val();
         self.engine.start.next = self.store.val() == Store::Job;
         self.walker.draw.next = self.store.val() == Store::Part;
@@ -90,7 +90,7 @@ impl Logic for Core {
         self.link.units.next.engine = self.engine.busy.val();
         self.link.units.next.interpolator = self.interpolator.busy.val();
         self.link.units.next.sampler = self.sampler.busy.val();
-        self.link.units.next.mixer = self.mixer.busy.val();
+        self.link.units.next.shader = self.shader.busy.val();
         self.link.fragment.next = self.walker.fragment.val();
         self.link.word.next = self.tile.word.val();
         self.link.found.next = self.engine.o.valid.val() || self.sampler.misses.valid.val();
@@ -102,16 +102,16 @@ impl Logic for Core {
         // The pixel pipeline. The interpolator holds a fragment until the tile has it.
         Tx::<Covered>::join(&mut self.walker.o, &mut self.interpolator.i);
         Tx::<Request>::join(&mut self.interpolator.requests, &mut self.sampler.i);
-        Tx::<Texel>::join(&mut self.sampler.o, &mut self.mixer.texels);
-        self.mixer.offered.next = self.interpolator.o.valid.val();
-        self.mixer.fragment.next = self.interpolator.o.data.val();
-        self.mixer.luminance.next = self.interpolator.luminance.val();
-        self.mixer.target.next = self.tile.color.val();
+        Tx::<Texel>::join(&mut self.sampler.o, &mut self.shader.texels);
+        self.shader.offered.next = self.interpolator.o.valid.val();
+        self.shader.fragment.next = self.interpolator.o.data.val();
+        self.shader.luminance.next = self.interpolator.luminance.val();
+        self.shader.target.next = self.tile.color.val();
         self.tile.offered.next = self.interpolator.o.valid.val();
         self.tile.fragment.next = self.interpolator.o.data.val();
-        self.tile.mixed.next = self.mixer.mixed.val();
-        self.interpolator.mixed.next = self.mixer.mixed.val();
-        self.interpolator.o.ready.next = self.mixer.mixed.val().ends;
+        self.tile.shaded.next = self.shader.shaded.val();
+        self.interpolator.shaded.next = self.shader.shaded.val();
+        self.interpolator.o.ready.next = self.shader.shaded.val().ends;
 
         // The engine's instructions lie in the tile and the cache, and its operands where attributes do.
         self.tile.address.next = self.load.val().address;

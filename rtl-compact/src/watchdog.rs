@@ -1,7 +1,7 @@
-//! Notices a pipeline that has stalled, and names the unit. It borrows the tally's count of clocks for its time.
+//! Notices a pipeline that has stalled, and names the unit. Its time comes from the cycle counter.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::Unit;
-use hal6_rtl::prelude::*;
 
 record! {
     /// Which units have work that they could get on with. If none of these has, the edge-walker has.
@@ -9,7 +9,7 @@ record! {
         engine: bool,
         interpolator: bool,
         sampler: bool,
-        mixer: bool,
+        shader: bool,
     }
 }
 
@@ -43,7 +43,7 @@ impl Logic for Watchdog {
             self.culprit.d.next = Unit::Engines;
         } else if self.working.val().sampler {
             self.culprit.d.next = Unit::Sampler;
-        } else if self.working.val().mixer {
+        } else if self.working.val().shader {
             self.culprit.d.next = Unit::Combiner;
         } else if self.working.val().interpolator {
             self.culprit.d.next = Unit::Interpolator;

@@ -1,6 +1,6 @@
 //! What every unit reports to the performance counters.
 
-use crate::prelude::*;
+use hal6_blocks::prelude::*;
 
 record! {
     /// What a unit is doing in this clock. With neither flag it is starved, or idle.

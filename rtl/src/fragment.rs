@@ -1,19 +1,20 @@
 //! What the pixel pipeline hands to the texture stages, and what it gets back.
 
+use hal6_blocks::prelude::*;
+
 use crate::broadcast::Slot;
-use crate::prelude::*;
 
 record! {
-    /// A fragment's place in its primitive, from which texture coordinates follow.
+    /// A fragment's position in its primitive, from which texture coordinates follow.
     pub struct Barycentrics {
         /// The primitive.
         slot: Slot,
-        /// The second vertex's share, Q0.24.
-        b1: U<24>,
-        /// The third vertex's share. The two add to less than 1.
-        b2: U<24>,
-        /// The log of the weights' sum, as `math::Log2` gives it.
-        log_sum: U<14>,
+        /// The second vertex's weight.
+b1: BarycentricWeight,
+        /// The third vertex's weight. The two add to less than 1.
+b2: BarycentricWeight,
+        /// The log of the weights' sum before they were normalized.
+log_sum: Logarithm,
     }
 
     /// The colours that a fragment brings to the texture stages.
@@ -29,7 +30,7 @@ record! {
     /// A fragment on its way into the texture stages.
     pub struct StageWork {
         /// Where it is.
-        place: Barycentrics,
+        barycentrics: Barycentrics,
         /// Its colours.
         inputs: StageInputs,
     }

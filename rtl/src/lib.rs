@@ -1,5 +1,6 @@
-//! The hal6 core's wide profile, in rust-hdl. `top.rs` and `renderer` only connect the units, and
-//! are the place to start. In the order of the pipeline, the folders are:
+//! The hal6 core's wide profile, in rust-hdl: a pipeline that draws a pixel each clock. The decisions and the
+//! arithmetic are in `hal6-blocks`; this crate has the copies of those blocks and what sequences them. `top.rs` and
+//! `renderer` only connect the units, and are the place to start. In the order of the pipeline, the folders are:
 //!
 //! | Folder | Job |
 //! |---|---|
@@ -9,36 +10,33 @@
 //! | `raster` | a primitive's planes become fragments |
 //! | `pixel` | the tests before the texture stages; fog, blend and the write after them |
 //! | `texture` | the sampler, its cache and the combiner |
-//! | `memory` | the tile buffer, and the way to the board's memory |
+//! | `memory` | the tile buffer, and the arbiter of the board's memory |
 //!
-//! `stream`, `broadcast` and `math` lie beneath them all.
+//! `broadcast` carries state and attributes to all of them.
 //!
-//! Units meet on valid/ready [`stream`]s. Inside, a unit's pipeline never stops: it takes work only
-//! while the queue at its end has room for everything in flight, so no enable fans out across it.
+//! Units meet on valid/ready streams. Inside a unit the pipeline never stalls: it takes work only while the FIFO at its
+//! end is not almost full, and that FIFO has room for everything in flight. So no enable fans out across a pipeline.
 //!
-//! Beside [`Core`], blocks are public only for the compact profile, the boards and the simulators;
-//! they change between releases.
+//! Beside [`Core`], blocks are public only for the boards and the simulators.
 
 // The methods that rust-hdl derives for a record have no documentation.
 #![allow(missing_docs)]
 
 pub mod activity;
-pub mod bench;
 pub mod broadcast;
 mod fragment;
 mod geometry;
 pub mod link;
-pub mod math;
 pub mod memory;
 pub mod pixel;
-pub mod prelude;
 pub mod raster;
+mod released;
 mod renderer;
 mod scheduler;
-pub mod stream;
 pub mod texture;
 mod top;
 
+pub use released::{bench, math, prelude, stream};
 pub use top::Core;
 
 /// Runs code that builds a large design. Blocks hold their parts by value, so the whole core passes

@@ -4,10 +4,9 @@
 //! then a flip. The display takes one flip at a time, so with a frame on the screen and one waiting for the
 //! vertical sync, a third can be drawn before the pipeline has to stop.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::Task;
 use hal6_protocol::extended::{Frames, Work};
-
-use crate::prelude::*;
 
 codes! {
     enum Phase {

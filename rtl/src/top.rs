@@ -5,6 +5,8 @@
 //!             └──────────────────────┴───────────┴─ arbiter ─ memory
 //! ```
 
+use hal6_blocks::memory::MemoryClient;
+use hal6_blocks::prelude::*;
 use hal6_protocol::diagnostics::MemoryReport;
 use hal6_protocol::packet::BoardInfo;
 use hal6_protocol::port::PortWord;
@@ -12,8 +14,7 @@ use hal6_protocol::port::PortWord;
 use crate::broadcast::RegisterWrite;
 use crate::geometry::Geometry;
 use crate::link::FrontEnd;
-use crate::memory::{Arbiter, MemoryClient};
-use crate::prelude::*;
+use crate::memory::Arbiter;
 use crate::renderer::Renderer;
 use crate::scheduler::Scheduler;
 
@@ -150,7 +151,7 @@ impl Logic for Core {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bench::Bench;
+    use hal6_blocks::bench::Bench;
 
     #[test]
     fn the_core_is_wired_and_starts_idle() {

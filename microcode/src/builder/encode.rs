@@ -4,7 +4,7 @@ use hal6_protocol::constants::FIRST_LITERAL;
 use hal6_protocol::engine::{CODE_WORDS, CONSTANT_FLAG, Destination, Instruction, LOW_REGISTERS, REGISTERS};
 use hal6_protocol::number::U;
 
-use super::value::{Place, Target, Value};
+use super::value::{Location, Target, Value};
 use super::{Label, Line};
 use crate::Microcode;
 
@@ -41,15 +41,15 @@ impl Encoder {
             Some(Target::Port(port)) => (Destination::Port, port as usize),
             Some(Target::Index) => (Destination::Index, 0),
             Some(Target::Shift) => (Destination::Shift, 0),
-            Some(Target::Register(Value { place: Place::Register(number @ 1..), indexed })) => {
+            Some(Target::Register(Value { location: Location::Register(number @ 1..), indexed })) => {
                 (if indexed { Destination::Indexed } else { Destination::Register }, number)
             }
             Some(Target::Register(value)) => panic!("{value:?} cannot be written"),
         };
-        let a = match expression.a.place {
-            Place::Register(number) => number,
-            Place::Inbox(place) => REGISTERS + place,
-            place => panic!("{place:?} cannot be operand a, in {expression:?}"),
+        let a = match expression.a.location {
+            Location::Register(number) => number,
+            Location::Inbox(location) => REGISTERS + location,
+            location => panic!("{location:?} cannot be operand a, in {expression:?}"),
         };
         let c = match branch {
             Some(label) => self.address(label),
@@ -75,16 +75,16 @@ impl Encoder {
 
     /// The field for a value as operand `b` or `c`.
     fn shared(&mut self, value: Value) -> usize {
-        match value.place {
-            Place::Register(number) if number < LOW_REGISTERS && !value.indexed => number,
-            Place::Constant(number) => CONSTANT_FLAG + number,
-            Place::Address(label) => self.shared((self.address(label) as i64).into()),
-            Place::Literal(number) => {
-                let place = self.literals.iter().position(|&literal| literal == number).unwrap_or_else(|| {
+        match value.location {
+            Location::Register(number) if number < LOW_REGISTERS && !value.indexed => number,
+            Location::Constant(number) => CONSTANT_FLAG + number,
+            Location::Address(label) => self.shared((self.address(label) as i64).into()),
+            Location::Literal(number) => {
+                let location = self.literals.iter().position(|&literal| literal == number).unwrap_or_else(|| {
                     self.literals.push(number);
                     self.literals.len() - 1
                 });
-                CONSTANT_FLAG + FIRST_LITERAL + place
+                CONSTANT_FLAG + FIRST_LITERAL + location
             }
             _ => panic!("{value:?} can be operand a only"),
         }

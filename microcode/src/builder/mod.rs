@@ -10,7 +10,7 @@ use crate::Microcode;
 pub use value::Target::{Index, Shift};
 pub use value::*;
 
-/// A place in the code.
+/// An address in the code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Label(usize);
 
@@ -53,7 +53,7 @@ impl Builder {
         self.next_register += N;
         self.high_water = self.high_water.max(self.next_register);
         assert!(self.next_register <= self.register_limit, "out of registers");
-        std::array::from_fn(|offset| Value::at(Place::Register(first + offset)))
+        std::array::from_fn(|offset| Value::at(Location::Register(first + offset)))
     }
 
     /// Keeps the registers from `first` up for an array, until the scope ends.
@@ -92,7 +92,7 @@ impl Builder {
     }
 
     /// Puts a label before the next instruction.
-    pub fn place(&mut self, label: Label) {
+    pub fn bind(&mut self, label: Label) {
         self.lines.push(Line::Label(label));
     }
 
@@ -110,7 +110,7 @@ impl Builder {
     pub fn block(&mut self, body: impl FnOnce(&mut Self, Label)) {
         let end = self.label();
         self.scope(|p| body(p, end));
-        self.place(end);
+        self.bind(end);
     }
 
     /// Runs `body` if a test holds.
@@ -135,7 +135,7 @@ impl Builder {
     /// Runs `body`, and again for as long as the test that it gives holds.
     pub fn repeat(&mut self, body: impl FnOnce(&mut Self) -> Test) {
         let start = self.label();
-        self.place(start);
+        self.bind(start);
         self.scope(|p| {
             let again = body(p);
             p.branch(again, start);
@@ -157,7 +157,7 @@ impl Builder {
     /// Calls a routine.
     pub fn call(&mut self, routine: Routine) {
         self.block(|p, back| {
-            let [entry, back] = [routine.entry, back].map(|label| Value::at(Place::Address(label)));
+            let [entry, back] = [routine.entry, back].map(|label| Value::at(Location::Address(label)));
             p.set(routine.link, back + term(Operation::Jump, ONE, entry));
         });
     }

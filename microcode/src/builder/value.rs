@@ -9,7 +9,7 @@ use super::Label;
 
 /// Where a value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum Location {
     Register(usize),
     Inbox(usize),
     Constant(usize),
@@ -21,22 +21,22 @@ pub enum Place {
 /// An operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Value {
-    pub(super) place: Place,
+    pub(super) location: Location,
     pub(super) indexed: bool,
 }
 
 /// The register that always holds 1.
-pub const ONE: Value = Value::at(Place::Register(0));
+pub const ONE: Value = Value::at(Location::Register(0));
 
 /// The largest value.
 pub const HIGHEST: i64 = (1 << 35) - 1;
 
 impl Value {
-    pub const fn at(place: Place) -> Self {
-        Self { place, indexed: false }
+    pub const fn at(location: Location) -> Self {
+        Self { location, indexed: false }
     }
 
-    /// The value that lies as many places further on as the job's index says.
+    /// The value that lies as many addresses further on as the job's index says.
     pub const fn indexed(self) -> Self {
         Self { indexed: true, ..self }
     }
@@ -44,7 +44,7 @@ impl Value {
 
 impl From<i64> for Value {
     fn from(number: i64) -> Self {
-        Self::at(Place::Literal(number))
+        Self::at(Location::Literal(number))
     }
 }
 
@@ -149,8 +149,8 @@ impl Expression {
 impl<T: Into<Value>> From<T> for Expression {
     fn from(value: T) -> Self {
         let value = value.into();
-        match value.place {
-            Place::Register(_) | Place::Inbox(_) => times(value, 1),
+        match value.location {
+            Location::Register(_) | Location::Inbox(_) => times(value, 1),
             _ => times(ONE, value),
         }
     }

@@ -3,7 +3,7 @@
 use hal6_protocol::port::{BoxEnd, Shape};
 
 use super::prelude::*;
-use super::transform::unpack_place;
+use super::transform::unpack_position;
 
 const CORNERS: [Port; 3] = [Port::Corner0, Port::Corner1, Port::Corner2];
 
@@ -41,9 +41,9 @@ pub fn by_major_axis(p: &mut Builder, [start, end]: [[Value; 2]; 2], body: impl 
 }
 
 /// Culls a triangle, or bins it with its corners clockwise.
-pub fn triangle(p: &mut Builder, switches: Value, places: [Value; 3], records: [Value; 3]) {
+pub fn triangle(p: &mut Builder, switches: Value, positions: [Value; 3], records: [Value; 3]) {
     p.block(|p, unseen| {
-        let corners @ [a, b, c] = places.map(|place| unpack_place(p, place));
+        let corners @ [a, b, c] = positions.map(|position| unpack_position(p, position));
         let [ab, ac] = [b, c].map(|to| [0, 1].map(|axis| p.define(to[axis] - a[axis])));
         let area = p.define(times(ab[0], ac[1]));
         p.set(area, area - times(ab[1], ac[0]));
@@ -75,11 +75,11 @@ pub fn triangle(p: &mut Builder, switches: Value, places: [Value; 3], records: [
 }
 
 /// Bins a line; or its start alone, if the draw is of points or the line stays within one step.
-pub fn line(p: &mut Builder, switches: Value, places: [Value; 2], records: [Value; 2]) {
+pub fn line(p: &mut Builder, switches: Value, positions: [Value; 2], records: [Value; 2]) {
     let code = |shape| BoxEnd { shape, ..BoxEnd::default() }.pack() as i64;
     p.block(|p, unseen| {
         (0..3).for_each(|corner| p.set(CORNERS[corner], records[corner.min(1)]));
-        let ends = places.map(|place| unpack_place(p, place));
+        let ends = positions.map(|position| unpack_position(p, position));
         let [first, last] = ends.map(|end| end.map(|coordinate| p.define(nearest(coordinate))));
         let (low, high) = (first.map(|pixel| p.define(pixel)), first.map(|pixel| p.define(pixel)));
         let shape = p.define(code(Shape::Point));

@@ -8,9 +8,9 @@ use hal6_protocol::engine::REGISTERS;
 use super::math::{RATIO, RATIO_FRACTION, Reciprocal};
 use super::polygon;
 use super::prelude::*;
-use super::transform::{self, PLANES, SLACK};
+use super::transform::{self, CLIP_EPSILON, PLANES};
 
-/// A vertex is clip x, y, z and w, and the shares of the second and third corners.
+/// A vertex is clip x, y, z and w, and the weights of the second and third corners.
 const VERTEX_WORDS: usize = 6;
 
 /// The vertices that there is room for: three, and two for each plane.
@@ -24,7 +24,7 @@ const FIRST_POOL_REGISTER: usize = REGISTERS - POOL * VERTEX_WORDS;
 /// The words of the numbered vertex in the pool. They last until the index changes.
 pub fn pooled(p: &mut Builder, number: Value) -> [Value; VERTEX_WORDS] {
     p.set(Index, times(number, VERTEX_WORDS as i64));
-    std::array::from_fn(|word| Value::at(Place::Register(FIRST_POOL_REGISTER + word)).indexed())
+    std::array::from_fn(|word| Value::at(Location::Register(FIRST_POOL_REGISTER + word)).indexed())
 }
 
 /// What is left of the primitive.
@@ -68,10 +68,11 @@ fn crossed_planes(p: &mut Builder, unseen: Label) -> Value {
     let some = p.define(0);
     p.scope(|p| {
         let (all, [flags]) = (p.define(-1), p.registers());
-        for (rhw, place) in of_corners(RecordWord::Rhw as usize).into_iter().zip(of_corners(RecordWord::Place as usize))
+        for (rhw, position) in
+            of_corners(RecordWord::Rhw as usize).into_iter().zip(of_corners(RecordWord::Place as usize))
         {
             p.set(flags, 0);
-            p.when(equal(rhw, 0), |p| p.set(flags, place));
+            p.when(equal(rhw, 0), |p| p.set(flags, position));
             p.set(all, and(all, flags));
             p.set(some, some - and(some, flags));
             p.set(some, some + flags);
@@ -90,9 +91,9 @@ fn fill_pool(p: &mut Builder) {
             transform::to_clip(p, clip, [0, 1, 2].map(|axis| given(inbox::SOURCE + axis).indexed()));
             let [x, y, z, w, second, third] = pooled(p, corner);
             p.copy([x, y, z, w], clip);
-            for (share, bit) in [(second, 1), (third, 2)] {
+            for (weight, bit) in [(second, 1), (third, 2)] {
                 p.set(clip[0], and(corner, bit));
-                p.set(share, times(clip[0], RATIO / bit));
+                p.set(weight, times(clip[0], RATIO / bit));
             }
             p.set(corner, corner + 1);
             less(corner, constant(DrawConstant::Corners))
@@ -115,7 +116,7 @@ fn cut(p: &mut Builder, Polygon { list, count }: Polygon, plane: [Value; 3], fre
         p.set(digit, times(digit, 16));
         p.set(count, count + 1);
     };
-    let is_outside = |[_, distance]: Measured| less(distance, -SLACK);
+    let is_outside = |[_, distance]: Measured| less(distance, -CLIP_EPSILON);
 
     let [this, next]: [Measured; 2] = [p.registers(), p.registers()];
     p.set(this[0], first);
@@ -160,7 +161,7 @@ fn cut(p: &mut Builder, Polygon { list, count }: Polygon, plane: [Value; 3], fre
 /// The coordinate of a pooled vertex on a plane's axis.
 fn on_axis(p: &mut Builder, number: Value, axis: Value) -> Value {
     p.set(Index, axis + times(number, VERTEX_WORDS as i64));
-    Value::at(Place::Register(FIRST_POOL_REGISTER)).indexed()
+    Value::at(Location::Register(FIRST_POOL_REGISTER)).indexed()
 }
 
 fn measure(p: &mut Builder, [axis, sign, sloped]: [Value; 3], [number, distance]: Measured) {

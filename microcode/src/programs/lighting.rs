@@ -13,7 +13,7 @@ const HIGH_POWER: i64 = 128 << EXPONENT_FRACTION;
 /// A run of the constants of the light that the index picks.
 fn of_light<const N: usize>(run: LightConstant) -> [Value; N] {
     assert_eq!(run.places().len(), N);
-    std::array::from_fn(|offset| Value::at(Place::Constant(FIRST_LIGHT + run.places().start + offset)).indexed())
+    std::array::from_fn(|offset| Value::at(Location::Constant(FIRST_LIGHT + run.places().start + offset)).indexed())
 }
 
 /// Takes a source vector to lighting space.
@@ -76,13 +76,13 @@ pub fn light(p: &mut Builder, switches: Value, space: Space, [diffuse, specular]
             p.set(Index, light);
             p.block(|p, dark| {
                 let kind = p.define(of_light::<1>(LightConstant::Switches)[0]);
-                let (to_light, [strength, share]) = (p.registers(), p.registers());
+                let (to_light, [strength, factor]) = (p.registers(), p.registers());
                 p.either(
                     any(kind, mask!(LightSwitches: local)),
                     |p| {
-                        let unit = space.look_at(p, of_light(LightConstant::Position), Some(share));
+                        let unit = space.look_at(p, of_light(LightConstant::Position), Some(factor));
                         p.copy(to_light, unit);
-                        attenuation(p, strength, share, dark);
+                        attenuation(p, strength, factor, dark);
                         p.when(any(kind, mask!(LightSwitches: spot)), |p| spot(p, power, strength, to_light, dark));
                     },
                     |p| {
@@ -91,9 +91,9 @@ pub fn light(p: &mut Builder, switches: Value, space: Space, [diffuse, specular]
                     },
                 );
 
-                dot(p, share, 0, normal, to_light, UNIT_FRACTION);
-                p.branch(less(share, 1), dark);
-                receive(p, scattered, LightConstant::Diffuse, share, strength);
+                dot(p, factor, 0, normal, to_light, UNIT_FRACTION);
+                p.branch(less(factor, 1), dark);
+                receive(p, scattered, LightConstant::Diffuse, factor, strength);
 
                 p.branch(!any(kind, mask!(LightSwitches: highlights)), dark);
                 p.when(equal(seen, 0), |p| {
@@ -169,20 +169,20 @@ fn spot(p: &mut Builder, power: Power, strength: Value, to_light: [Value; 3], da
     });
 }
 
-/// Adds a share of a light's colour to a sum.
-fn receive(p: &mut Builder, sum: [Value; 3], color: LightConstant, share: Value, strength: Value) {
-    p.set(share, mul(share, strength, UNIT_FRACTION));
+/// Adds a fraction of a light's colour to a sum.
+fn receive(p: &mut Builder, sum: [Value; 3], color: LightConstant, factor: Value, strength: Value) {
+    p.set(factor, mul(factor, strength, UNIT_FRACTION));
     sum.into_iter()
         .zip(of_light::<3>(color))
-        .for_each(|(sum, color)| p.set(sum, sum + mul(share, color, UNIT_FRACTION)));
+        .for_each(|(sum, color)| p.set(sum, sum + mul(factor, color, UNIT_FRACTION)));
 }
 
 /// Multiplies what the lights have added to `floor` by the vertex's own colour.
 fn tint(p: &mut Builder, sum: [Value; 3], floor: [Value; 3], color: Value) {
     let [channel] = p.registers();
-    for ((sum, floor), place) in sum.into_iter().zip(floor).zip([16, 8, 0]) {
-        p.set(channel, and(color, 0xff << place));
-        p.set(channel, mul(channel, (1 << 32) / 255, 8 + place));
+    for ((sum, floor), shift) in sum.into_iter().zip(floor).zip([16, 8, 0]) {
+        p.set(channel, and(color, 0xff << shift));
+        p.set(channel, mul(channel, (1 << 32) / 255, 8 + shift));
         p.set(sum, sum - floor);
         p.set(sum, floor + mul(sum, channel, 24));
     }

@@ -37,7 +37,7 @@ mod prelude {
     /// A run of the draw's constants.
     pub fn constants<const N: usize>(run: DrawConstant) -> [Value; N] {
         assert_eq!(run.places().len(), N);
-        std::array::from_fn(|offset| Value::at(Place::Constant(run.places().start + offset)))
+        std::array::from_fn(|offset| Value::at(Location::Constant(run.places().start + offset)))
     }
 
     /// One of the draw's constants.
@@ -46,8 +46,8 @@ mod prelude {
     }
 
     /// A word of the inbox.
-    pub fn given(place: usize) -> Value {
-        Value::at(Place::Inbox(place))
+    pub fn given(address: usize) -> Value {
+        Value::at(Location::Inbox(address))
     }
 
     /// The same word of each corner in the inbox.

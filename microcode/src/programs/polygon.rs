@@ -7,7 +7,7 @@ use super::bin;
 use super::clip::{Polygon, pooled};
 use super::math::{RATIO, RATIO_FRACTION, RHW_WIDENING, Reciprocal, align_rhw, dot};
 use super::prelude::*;
-use super::transform::{Projected, unpack_place};
+use super::transform::{Projected, unpack_position};
 
 /// The words of a record before its coordinates.
 pub const FIRST_COORDINATE: i64 = RecordWord::ALL.len() as i64;
@@ -39,38 +39,38 @@ fn pool_number(p: &mut Builder, polygon: Polygon, n: Value) -> Value {
     number
 }
 
-/// Stores vertex `n`'s record, and leaves its place on the screen as its first word in the pool.
+/// Stores vertex `n`'s record, and leaves its position on the screen as its first word in the pool.
 fn store(p: &mut Builder, switches: Value, polygon: Polygon, n: Value, unseen: Label) {
     let number = pool_number(p, polygon, n);
     let [x, y, z, w, second, third] = pooled(p, number).map(|word| p.define(word));
-    let shares = [p.define(RATIO - second), second, third];
-    p.set(shares[0], shares[0] - third);
+    let fractions = [p.define(RATIO - second), second, third];
+    p.set(fractions[0], fractions[0] - third);
 
     // Only the eye itself is inside the volume with a w of 0, and from there nothing has an area.
     p.branch(less(w, 1), unseen);
     let projected = Projected::new(p);
     p.either(
         on!(switches, transformed),
-        |p| correct_perspective(p, number, shares, projected.rhw),
+        |p| correct_perspective(p, number, fractions, projected.rhw),
         |p| {
-            // Near the eye, the slack of the planes would reach far off the screen.
+            // Near the eye, the planes' epsilon would reach far off the screen.
             let high = p.define(w + shr(w, 5));
             let low = p.define(-high);
             [x, y, z].into_iter().for_each(|coordinate| p.set(coordinate, clamp(coordinate, low, high)));
         },
     );
     projected.project(p, switches, [x, y, z, w]);
-    let place = pooled(p, number)[0];
-    p.set(place, projected.place);
+    let position = pooled(p, number)[0];
+    p.set(position, projected.position);
 
-    p.scope(|p| store_colors(p, switches, shares));
-    p.scope(|p| store_coordinates(p, shares));
+    p.scope(|p| store_colors(p, switches, fractions));
+    p.scope(|p| store_coordinates(p, fractions));
     projected.store_w(p, switches);
 }
 
 /// TL vertices are clipped on the screen, where rhw is linear, and other attributes are linear only
 /// when multiplied by it.
-fn correct_perspective(p: &mut Builder, number: Value, shares: [Value; 3], rhw: Value) {
+fn correct_perspective(p: &mut Builder, number: Value, fractions: [Value; 3], rhw: Value) {
     p.block(|p, done| {
         p.set(Index, times(number, inbox::CORNER as i64));
         p.when(less(number, 3), |p| {
@@ -81,10 +81,10 @@ fn correct_perspective(p: &mut Builder, number: Value, shares: [Value; 3], rhw: 
         let weights = p.registers();
         let exponent = align_rhw(p, weights, of_corners(inbox::SOURCE + 3));
         let sum = p.define(1);
-        for (weight, share) in weights.into_iter().zip(shares) {
+        for (weight, fraction) in weights.into_iter().zip(fractions) {
             p.set(weight, max(weight, 1 << 10));
-            p.set(share, max(share, 0));
-            p.set(weight, mul(weight, share, UNIT_FRACTION + RHW_WIDENING));
+            p.set(fraction, max(fraction, 0));
+            p.set(weight, mul(weight, fraction, UNIT_FRACTION + RHW_WIDENING));
             p.set(sum, sum + weight);
         }
         let reciprocal = Reciprocal::of(p, sum, 3);
@@ -94,10 +94,10 @@ fn correct_perspective(p: &mut Builder, number: Value, shares: [Value; 3], rhw: 
         p.set(rhw, shr(reciprocal.mantissa, RATIO_FRACTION - UNIT_FRACTION));
         p.set(rhw, exponent + and(rhw, mask!(Rhw: mantissa)));
 
-        p.set(shares[0], RATIO);
+        p.set(fractions[0], RATIO);
         for corner in 1..3 {
-            p.set(shares[corner], reciprocal.divide(weights[corner], RATIO_FRACTION));
-            p.set(shares[0], shares[0] - shares[corner]);
+            p.set(fractions[corner], reciprocal.divide(weights[corner], RATIO_FRACTION));
+            p.set(fractions[0], fractions[0] - fractions[corner]);
         }
     });
 }
@@ -116,15 +116,15 @@ pub fn shade(p: &mut Builder, flat: Test, word: RecordWord, targets: [Target; 3]
     );
 }
 
-fn store_colors(p: &mut Builder, switches: Value, shares: [Value; 3]) {
+fn store_colors(p: &mut Builder, switches: Value, fractions: [Value; 3]) {
     let colors: [Value; 3] = p.registers();
     let store_mean = p.routine(|p| {
         let (mean, channels, [sum]) = (p.define(0), p.registers::<3>(), p.registers());
-        for place in [0, 8, 16, 24] {
-            (0..3).for_each(|corner| p.set(channels[corner], and(colors[corner], 0xff << place)));
-            dot(p, sum, 0, channels, shares, RATIO_FRACTION + place - 8);
+        for shift in [0, 8, 16, 24] {
+            (0..3).for_each(|corner| p.set(channels[corner], and(colors[corner], 0xff << shift)));
+            dot(p, sum, 0, channels, fractions, RATIO_FRACTION + shift - 8);
             p.set(sum, mul(sum, 1, 8));
-            p.set(mean, mean + times(sum, 1 << place));
+            p.set(mean, mean + times(sum, 1 << shift));
         }
         p.set(Port::Store, mean);
     });
@@ -149,7 +149,7 @@ pub fn coordinate_deltas(p: &mut Builder, axis: usize, flags: Value) -> (Value, 
     (first, deltas)
 }
 
-fn store_coordinates(p: &mut Builder, shares: [Value; 3]) {
+fn store_coordinates(p: &mut Builder, fractions: [Value; 3]) {
     let (flags, last) = (p.define(constant(DrawConstant::PairFlags)), p.define(constant(DrawConstant::RecordWords)));
     let next = p.define(FIRST_COORDINATE + 1);
     p.when(less(next, last), |p| {
@@ -159,8 +159,8 @@ fn store_coordinates(p: &mut Builder, shares: [Value; 3]) {
                 p.scope(|p| {
                     let (first, deltas) = coordinate_deltas(p, axis, flags);
                     let sum = p.define(first);
-                    p.set(sum, sum + mul(deltas[0], shares[1], RATIO_FRACTION));
-                    p.set(Port::Store, sum + mul(deltas[1], shares[2], RATIO_FRACTION));
+                    p.set(sum, sum + mul(deltas[0], fractions[1], RATIO_FRACTION));
+                    p.set(Port::Store, sum + mul(deltas[1], fractions[2], RATIO_FRACTION));
                 });
             }
             p.set(flags, shr(flags, 3));
@@ -170,11 +170,11 @@ fn store_coordinates(p: &mut Builder, shares: [Value; 3]) {
     });
 }
 
-/// The place on the screen of the polygon's vertex `n`.
-fn place_of(p: &mut Builder, polygon: Polygon, n: Value) -> Value {
+/// The position on the screen of the polygon's vertex `n`.
+fn position_of(p: &mut Builder, polygon: Polygon, n: Value) -> Value {
     let number = pool_number(p, polygon, n);
-    let place = pooled(p, number)[0];
-    p.set(number, place);
+    let position = pooled(p, number)[0];
+    p.set(number, position);
     number
 }
 
@@ -188,8 +188,8 @@ fn fan(p: &mut Builder, switches: Value, polygon: Polygon, end: Label) {
     p.branch(less(polygon.count, 3), end);
     for_each_vertex(p, polygon, 2, |p, n| {
         let corners = [p.define(0), p.define(n - 1), n];
-        let (places, records) = (corners.map(|n| place_of(p, polygon, n)), corners.map(|n| record_of(p, n)));
-        bin::triangle(p, switches, places, records);
+        let (positions, records) = (corners.map(|n| position_of(p, polygon, n)), corners.map(|n| record_of(p, n)));
+        bin::triangle(p, switches, positions, records);
     });
 }
 
@@ -206,8 +206,8 @@ fn outline(p: &mut Builder, switches: Value, polygon: Polygon, end: Label) {
         let area = p.define(0);
         for_each_vertex(p, polygon, 0, |p, n| {
             let [a, b] = [n, after(p, n)].map(|n| {
-                let place = place_of(p, polygon, n);
-                unpack_place(p, place)
+                let position = position_of(p, polygon, n);
+                unpack_position(p, position)
             });
             p.set(area, area + times(a[0], b[1]));
             p.set(area, area - times(a[1], b[0]));
@@ -219,7 +219,7 @@ fn outline(p: &mut Builder, switches: Value, polygon: Polygon, end: Label) {
     for_each_vertex(p, polygon, 0, |p, n| {
         let next = after(p, n);
         p.when(equal(corners, 2), |p| p.branch(equal(next, 0), end));
-        let (places, records) = ([n, next].map(|n| place_of(p, polygon, n)), [n, next].map(|n| record_of(p, n)));
-        bin::line(p, switches, places, records);
+        let (positions, records) = ([n, next].map(|n| position_of(p, polygon, n)), [n, next].map(|n| record_of(p, n)));
+        bin::line(p, switches, positions, records);
     });
 }

@@ -6,7 +6,7 @@ use super::math::{RATIO_FRACTION, Reciprocal, dot};
 use super::prelude::*;
 
 /// A vertex counts as on a plane this near to it, which covers the rounding of the transform.
-pub const SLACK: i64 = 16;
+pub const CLIP_EPSILON: i64 = 16;
 
 /// What [`project`] adds to x, and takes from y, to fit both in one word.
 const PLACE_BIAS: i64 = 16 * GUARD_CENTRE;
@@ -49,7 +49,7 @@ pub fn clip_flags(p: &mut Builder, flags: Value, clip: [Value; 4]) {
         p.set(flags, 0);
         for Plane { flag, axis, sign, sloped } in PLANES {
             p.set(distance, if sloped { clip[3] } else { 0.into() } + times(clip[axis], sign));
-            p.when(less(distance, -SLACK), |p| p.set(flags, flags + flag));
+            p.when(less(distance, -CLIP_EPSILON), |p| p.set(flags, flags + flag));
         }
         p.set(flags, and(flags, constant(DrawConstant::Planes)));
     });
@@ -58,15 +58,15 @@ pub fn clip_flags(p: &mut Builder, flags: Value, clip: [Value; 4]) {
 /// The words of a record that come from the position.
 #[derive(Clone, Copy)]
 pub struct Projected {
-    pub place: Value,
+    pub position: Value,
     pub rhw: Value,
     pub w: Value,
 }
 
 impl Projected {
     pub fn new(p: &mut Builder) -> Self {
-        let [place, rhw, w] = p.registers();
-        Self { place, rhw, w }
+        let [position, rhw, w] = p.registers();
+        Self { position, rhw, w }
     }
 
     /// Divides by w, applies the viewport, snaps to a sixteenth of a pixel, and stores the record's
@@ -97,8 +97,8 @@ impl Projected {
             p.set(x, centre[0] + mul(x, scale[0], 20).floor());
             p.set(y, centre[1] + mul(y, scale[1], 20).floor());
             p.set(x, PLACE_BIAS - (PLACE_BIAS << 16) + shr(x, 16));
-            p.set(self.place, x + and(y, !0xffff));
-            [self.place, self.rhw, z].into_iter().for_each(|word| p.set(Port::Store, word));
+            p.set(self.position, x + and(y, !0xffff));
+            [self.position, self.rhw, z].into_iter().for_each(|word| p.set(Port::Store, word));
         });
     }
 
@@ -124,7 +124,7 @@ impl Projected {
     }
 }
 
-/// x and y, in sixteenths of a pixel, from a record's place.
-pub fn unpack_place(p: &mut Builder, place: Value) -> [Value; 2] {
-    [p.define(-PLACE_BIAS + and(place, 0xffff)), p.define(PLACE_BIAS + shr(place, 16))]
+/// x and y, in sixteenths of a pixel, from a record's position.
+pub fn unpack_position(p: &mut Builder, position: Value) -> [Value; 2] {
+    [p.define(-PLACE_BIAS + and(position, 0xffff)), p.define(PLACE_BIAS + shr(position, 16))]
 }

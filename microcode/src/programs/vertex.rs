@@ -4,10 +4,10 @@ use super::fog;
 use super::lighting::{self, Space};
 use super::math::Reciprocal;
 use super::prelude::*;
-use super::transform::{self, Projected, SLACK};
+use super::transform::{self, CLIP_EPSILON, Projected};
 
-/// With a w below this, the slack would be a large share of the screen, so the clipper decides.
-const LEAST_W: i64 = 64 * SLACK;
+/// With a w below this, the epsilon would be a large part of the screen, so the clipper decides.
+const LEAST_W: i64 = 64 * CLIP_EPSILON;
 
 pub fn program(p: &mut Builder) {
     let switches = p.define(constant(DrawConstant::Switches));
@@ -26,13 +26,13 @@ pub fn program(p: &mut Builder) {
             p.goto(placed);
         });
 
-        transform::clip_flags(p, projected.place, clip);
+        transform::clip_flags(p, projected.position, clip);
         p.when(on!(switches, process), |p| {
             store_unclipped(p, clip);
-            p.set(Port::Store, projected.place);
+            p.set(Port::Store, projected.position);
             p.goto(placed);
         });
-        p.set(Port::Store, projected.place);
+        p.set(Port::Store, projected.position);
         (0..2).for_each(|_| p.set(Port::Store, 0));
         p.set(outside, 1);
     });
@@ -40,20 +40,20 @@ pub fn program(p: &mut Builder) {
     p.scope(|p| store_colors(p, switches, position));
     p.scope(store_coordinates);
     projected.store_w(p, switches);
-    p.set(Port::End, outside + times(projected.place, 2));
+    p.set(Port::End, outside + times(projected.position, 2));
 }
 
 /// Goes to `outside` unless the position is within the clip volume. A TL vertex may have any z.
 fn check_inside(p: &mut Builder, switches: Value, [x, y, z, w]: [Value; 4], outside: Label) {
     p.scope(|p| {
-        let (high, low) = (p.define(w + SLACK), p.define(-SLACK - w));
+        let (high, low) = (p.define(w + CLIP_EPSILON), p.define(-CLIP_EPSILON - w));
         for coordinate in [x, y] {
             p.branch(less(high, coordinate), outside);
             p.branch(less(coordinate, low), outside);
         }
         p.when(!on!(switches, transformed), |p| {
             p.branch(less(high, z), outside);
-            p.branch(less(z, -SLACK), outside);
+            p.branch(less(z, -CLIP_EPSILON), outside);
             p.branch(less(w, LEAST_W), outside);
         });
     });

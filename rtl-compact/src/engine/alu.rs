@@ -1,12 +1,14 @@
-//! The engine's arithmetic, on one operand at a time. What it *holds* ends as the term of c ± term.
+//! The engine's arithmetic, on one operand at a time. The multiplier's register is also the accumulator:
+//! what it holds at the end of an instruction is the term of c ± term.
 
+use hal6_blocks::geometry::alu::{AddTerm, Branch};
+use hal6_blocks::math::BitLength;
+use hal6_blocks::math::SerialProduct;
+use hal6_blocks::prelude::*;
 use hal6_protocol::engine::{Instruction, Operation};
 use hal6_protocol::port::Value;
-use hal6_rtl::math::BitLength;
-use hal6_rtl::prelude::*;
 
 use super::Step;
-use crate::product::SerialProduct;
 
 #[derive(LogicBlock, Default)]
 pub struct Alu {
@@ -25,10 +27,8 @@ pub struct Alu {
     held: Signal<Local, Value>,
     incoming: Signal<Local, Value>,
     measure: BitLength,
-    /// With a bit below for rounding, and one above for comparing.
-    term: Signal<Local, U<38>>,
-    base: Signal<Local, U<38>>,
-    total: Signal<Local, U<38>>,
+    adder: AddTerm,
+    branch: Branch,
     /// How the last clock's operand compared with what was held.
     operand_less: DFF<bool>,
     equal: DFF<bool>,
@@ -74,29 +74,23 @@ impl Logic for Alu {
         }
         self.product.multiplier.next = self.incoming.val();
 
-        // The bit below the term carries into the sum, as in the wide engine. Before `Finish` the
-        // adder subtracts, to compare.
-        self.term.next = signed_cast(self.product.low.val().get_bits::<37>(0)).into();
+        // Before `Finish` the adder subtracts, to compare.
+        self.adder.c.next = self.operand.val();
+        self.adder.term.next = signed_cast(self.product.low.val().get_bits::<37>(0)).into();
         if self.odd.val() && self.operation.val() == Operation::Product {
-            self.term.next = self.product.low.val().get_bits::<38>(1);
+            self.adder.term.next = self.product.low.val().get_bits::<38>(1);
         }
-        if !self.instruction.val().round {
-            self.term.next = ((self.term.val() >> 1) << 1).into();
-        }
-        if self.instruction.val().negate || self.step.val() != Step::Finish {
-            self.term.next = (!self.term.val()).into();
-        }
-        self.base.next = (signed_cast(self.operand.val()) << 1).into();
-        self.total.next = ((self.base.val() | 1) + self.term.val()).into();
-        self.result.next = self.total.val().get_bits::<36>(1);
-        self.operand_less.d.next = self.total.val().get_bit(37);
+        self.adder.round.next = self.instruction.val().round;
+        self.adder.subtract.next = self.instruction.val().negate || self.step.val() != Step::Finish;
+        self.result.next = self.adder.result.val();
+        self.operand_less.d.next = self.adder.negative.val();
         self.equal.d.next = self.operand.val() == self.held.val();
 
-        match self.operation.val() {
-            Operation::IfLess => self.taken.next = self.held_less.val() != self.instruction.val().negate,
-            Operation::IfEqual => self.taken.next = self.equal.q.val() != self.instruction.val().negate,
-            Operation::IfAny => self.taken.next = self.held.val().any() != self.instruction.val().negate,
-            _ => self.taken.next = false,
-        }
+        self.branch.operation.next = self.operation.val();
+        self.branch.negate.next = self.instruction.val().negate;
+        self.branch.less.next = self.held_less.val();
+        self.branch.equal.next = self.equal.q.val();
+        self.branch.overlap.next = self.held.val().any();
+        self.taken.next = self.branch.taken.val();
     }
 }

@@ -5,10 +5,10 @@
 
 mod alu;
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::compact::Sent;
 use hal6_protocol::engine::{Destination, Instruction, Operation};
 use hal6_protocol::port::{Port, Value};
-use hal6_rtl::prelude::*;
 
 use alu::Alu;
 
@@ -33,7 +33,7 @@ codes! {
         Raise,
         /// compares a with c,
         Compare,
-        /// and takes c if that is less. It then finishes with 0 in place of c.
+        /// and takes c if that is less. It then finishes with 0 in operand_address of c.
         Lower,
         /// Operand c has come.
         Finish,
@@ -69,7 +69,7 @@ pub struct Engine {
     operation: Signal<Local, Operation>,
     destination: Signal<Local, Destination>,
     port: Signal<Local, Port>,
-    place: Signal<Local, U<9>>,
+    operand_address: Signal<Local, U<9>>,
     indexed: Signal<Local, bool>,
     offset: Signal<Local, U<8>>,
 }
@@ -92,29 +92,29 @@ impl Logic for Engine {
         self.o.data.next.value = self.alu.result.val();
 
         // Each step asks for the operand of the next.
-        self.place.next = self.instruction.val().c.to_bits().into();
+        self.operand_address.next = self.instruction.val().c.to_bits().into();
         self.indexed.next = self.instruction.val().index_c;
         if self.step.q.val() == Step::Decode {
-            self.place.next = self.instruction.val().a.to_bits().into();
+            self.operand_address.next = self.instruction.val().a.to_bits().into();
             self.indexed.next = self.instruction.val().index_a;
         } else if self.step.q.val() == Step::First
             || self.step.q.val() == Step::Multiply
             || (self.step.q.val() == Step::Second && self.operation.val() == Operation::Clamp)
         {
-            self.place.next = self.instruction.val().b.to_bits().into();
+            self.operand_address.next = self.instruction.val().b.to_bits().into();
             self.indexed.next = self.instruction.val().index_b;
         } else if self.operation.val() == Operation::Clamp
             && (self.step.q.val() == Step::Lower || self.step.q.val() == Step::Finish)
         {
             // The last word is always 0.
-            self.place.next = 511.into();
+            self.operand_address.next = 511.into();
             self.indexed.next = false;
         }
         self.offset.next = 0.into();
         if self.indexed.val() {
             self.offset.next = self.index.q.val();
         }
-        self.read_address.next = (self.place.val() + self.offset.val()).into();
+        self.read_address.next = (self.operand_address.val() + self.offset.val()).into();
         self.write_address.next = bits::<7>(self.instruction.val().d).into();
         if self.destination.val() == Destination::Indexed {
             self.write_address.next = bits::<7>(self.instruction.val().d + self.index.q.val()).into();

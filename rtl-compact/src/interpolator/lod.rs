@@ -1,13 +1,12 @@
-//! The level of detail, from the sizes of four derivatives that come one at a time. The levels are
-//! right 8 clocks after the last.
+//! The level of detail, from the sizes of four derivatives that come one at a time.
 //!
 //! A logarithm never falls as its number grows, so the largest logarithm is that of the largest.
 
+use hal6_blocks::math::Log2;
+use hal6_blocks::prelude::*;
+use hal6_blocks::texture::sampler::{LevelChoice, Levels, MagnifyIfConstant};
 use hal6_protocol::port::Value;
 use hal6_protocol::state::{SamplerState, TextureShape};
-use hal6_rtl::math::Log2;
-use hal6_rtl::prelude::*;
-use hal6_rtl::texture::{LevelChoice, Levels, Lod};
 
 codes! {
     /// What a number is the size of.
@@ -26,7 +25,7 @@ pub struct LevelOfDetail {
     pub clock: Signal<In, Clock>,
     pub size: Signal<In, Size>,
     pub value: Signal<In, Value>,
-    /// A pulse: another turn begins.
+    /// A pulse: another sample begins.
     pub forget: Signal<In, bool>,
     pub shape: Signal<In, TextureShape>,
     pub sampler: Signal<In, SamplerState>,
@@ -36,15 +35,21 @@ pub struct LevelOfDetail {
     pub needed: Signal<Out, bool>,
     pub levels: Signal<Out, Levels>,
     log: Log2,
-    logged: Delay<Size, 4>,
-    log_sum: DFF<U<14>>,
+    logged: Delay<Size, { Log2::LATENCY }>,
+    log_sum: DFF<Logarithm>,
     side: Signal<Local, U<4>>,
     /// A derivative's log in texels, and the largest so far; 0 while no coordinate changes.
-    texels: Signal<Local, U<14>>,
-    steepest: DFF<U<14>>,
+    texels: Signal<Local, Logarithm>,
+    steepest: DFF<Logarithm>,
     gain: DFF<Lod>,
     lod: DFF<Lod>,
+    magnify: MagnifyIfConstant,
     choice: LevelChoice,
+}
+
+impl LevelOfDetail {
+    /// The clocks from the last `value` to `levels`.
+    pub const LATENCY: usize = Log2::LATENCY + 2 + LevelChoice::LATENCY;
 }
 
 impl Logic for LevelOfDetail {
@@ -76,10 +81,9 @@ impl Logic for LevelOfDetail {
 
         self.gain.d.next = ((signed_cast(self.offset.val()) << 8) + signed_cast(self.sampler.val().lod_bias)).into();
         self.lod.d.next = (self.gain.q.val() + self.steepest.q.val() - self.log_sum.q.val()).into();
-        self.choice.lod.next = self.lod.q.val();
-        if !self.steepest.q.val().any() {
-            self.choice.lod.next = (self.lod.q.val() | (1 << 17)).into();
-        }
+        self.magnify.i.next = self.lod.q.val();
+        self.magnify.log.next = self.steepest.q.val();
+        self.choice.lod.next = self.magnify.o.val();
         self.choice.sampler.next = self.sampler.val();
         self.levels.next = self.choice.levels.val();
     }

@@ -1,6 +1,6 @@
-//! The interpolator: w, table fog, and where each turn samples, all on one serial multiplier.
+//! The interpolator: w, table fog, and each texture sample's coordinates and level of detail, all on one serial multiplier.
 //!
-//! A fragment takes 1 clock, 19 more for w and 14 for table fog. A turn takes 42, 20 more with a
+//! A fragment takes 1 clock, 19 more for w and 14 for table fog. A sample takes 42, 20 more with a
 //! bump, and about 65 more with a level of detail.
 
 mod fog;
@@ -8,33 +8,33 @@ mod lod;
 mod schedule;
 mod sum;
 
+use hal6_blocks::math::SerialProduct;
+use hal6_blocks::pixel::depth::ClampW;
+use hal6_blocks::prelude::*;
+use hal6_blocks::texture::sampler::{BumpTexel, ClampLuminance, Fold};
 use hal6_protocol::compact::{Attribute, Group, Member, ShaderOutput};
 use hal6_protocol::port::Value;
 use hal6_protocol::state::{PixelState, SamplerState, TextureShape};
-use hal6_rtl::prelude::*;
-use hal6_rtl::raster::Place;
-use hal6_rtl::texture::Fold;
 
-use crate::mixer::Mixed;
-use crate::product::SerialProduct;
 use crate::raster::Covered;
 use crate::sampler::Request;
+use crate::shader::Shaded;
 use fog::FogCurve;
 use lod::{LevelOfDetail, Size};
 use schedule::{Schedule, Step};
 use sum::{Action, Sum};
 
 record! {
-    /// What the mixer and the tile need to know of a fragment.
+    /// What the shader and the tile need to know of a fragment.
     pub struct Fragment {
-        place: Place,
+        position: TilePixel,
         /// Its depth code, before `ZBIAS`.
-        depth: U<24>,
-        /// The top 12 bits of its shares.
+        depth: DepthCode,
+        /// The top 12 bits of its weights.
         b1: U<12>,
         b2: U<12>,
         /// Table fog's factor.
-        fog: U<8>,
+        fog: Unorm8,
     }
 }
 
@@ -47,10 +47,10 @@ pub struct Interpolator {
     pub address: Signal<Out, Attribute>,
     pub word: Signal<In, Value>,
     /// Brings a bump's texel.
-    pub mixed: Signal<In, Mixed>,
-    /// The last luminance, in which 255 stands for 1.
-    pub luminance: Signal<Out, U<8>>,
-    /// One for each turn.
+    pub shaded: Signal<In, Shaded>,
+    /// The last luminance.
+    pub luminance: Signal<Out, Unorm8>,
+    /// One for each sample.
     pub requests: Tx<Request>,
     pub o: Tx<Fragment>,
     pub busy: Signal<Out, bool>,
@@ -61,10 +61,11 @@ pub struct Interpolator {
     slope: Signal<Local, Member>,
     action: Signal<Local, Action>,
     size: Signal<Local, Size>,
-    place: DFF<Place>,
-    depth: DFF<U<24>>,
-    b1: DFF<U<24>>,
-    b2: DFF<U<24>>,
+    position: DFF<TilePixel>,
+    clamp_w: ClampW,
+    depth: DFF<DepthCode>,
+    b1: DFF<BarycentricWeight>,
+    b2: DFF<BarycentricWeight>,
     arriving_shape: Signal<Local, TextureShape>,
     shape: DFF<TextureShape>,
     sampler: DFF<SamplerState>,
@@ -75,13 +76,15 @@ pub struct Interpolator {
     fold: Fold<15>,
     u: DFF<U<21>>,
     v: DFF<U<21>>,
-    drain: Signal<Local, ShaderOutput>,
-    /// du + 128, dv + 128 and L, as red, green and blue.
+    destination: Signal<Local, ShaderOutput>,
+    /// The last bump stage's texel.
     bump: DFF<U<24>>,
+    bump_parts: BumpTexel,
     bump_ready: DFF<bool>,
-    nudge: Signal<Local, U<8>>,
-    nudge_bits: Signal<Local, U<10>>,
-    brightness: DFF<U<8>>,
+    bump_value: Signal<Local, U<8>>,
+    bump_bits: Signal<Local, U<10>>,
+    clamp_luminance: ClampLuminance,
+    brightness: DFF<Unorm8>,
     by_bump: Signal<Local, Member>,
     fog: FogCurve,
     lod: LevelOfDetail,
@@ -93,7 +96,7 @@ pub struct Interpolator {
 impl Logic for Interpolator {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, place, depth, b1, b2, shape, sampler, offset, u, v, fragment, offering);
+        dff_setup!(self, clock, position, depth, b1, b2, shape, sampler, offset, u, v, fragment, offering);
         dff_setup!(self, clock, bump, bump_ready, brightness);
         clock!(self, clock, schedule, product, sum, fog, lod);
         self.step.next = self.schedule.step.val();
@@ -121,9 +124,9 @@ impl Logic for Interpolator {
             self.by_bump.next = Member::ByDv;
         }
         match self.step.val() {
-            Step::Share1 => self.member.next = Member::Delta1,
+            Step::Weight1 => self.member.next = Member::Delta1,
             Step::Times1 => self.member.next = Member::Delta1,
-            Step::Share2 => self.member.next = Member::Delta2,
+            Step::Weight2 => self.member.next = Member::Delta2,
             Step::Times2 => self.member.next = Member::Delta2,
             Step::Distance => self.member.next = Member::FogStart,
             Step::Load => self.member.next = Member::FogScale,
@@ -131,9 +134,9 @@ impl Logic for Interpolator {
             Step::Derive => self.member.next = self.slope.val(),
             Step::Times => self.member.next = self.slope.val(),
             Step::Product => self.member.next = self.slope.val(),
-            Step::Nudge => self.member.next = self.by_bump.val(),
-            Step::Nudging => self.member.next = self.by_bump.val(),
-            Step::Turn => self.member.next = Member::Shape,
+            Step::Bump => self.member.next = self.by_bump.val(),
+            Step::BumpTimes => self.member.next = self.by_bump.val(),
+            Step::Sample => self.member.next = Member::Shape,
             Step::Shape => self.member.next = Member::Sampler,
             Step::Settle => self.member.next = Member::LodOffset,
             Step::Request => self.member.next = Member::LodOffset,
@@ -142,11 +145,14 @@ impl Logic for Interpolator {
         self.address.next.member = self.member.val();
         self.address.next.group = self.group.val();
         self.address.next.number = self.shape.q.val().pair;
-        if self.step.val() == Step::Turn || self.step.val() == Step::Shape {
+        if self.step.val() == Step::Sample || self.step.val() == Step::Shape {
             self.address.next.group = Group::U;
-            self.address.next.number = self.schedule.turn.val();
-        } else if self.step.val() == Step::Nudge || self.step.val() == Step::Nudging || self.step.val() == Step::Dark {
-            self.address.next.number = self.schedule.turn.val();
+            self.address.next.number = self.schedule.sample.val();
+        } else if self.step.val() == Step::Bump
+            || self.step.val() == Step::BumpTimes
+            || self.step.val() == Step::Luminance
+        {
+            self.address.next.number = self.schedule.sample.val();
         } else if self.group.val() == Group::W
             || self.step.val() == Step::Derive
             || self.step.val() == Step::Times
@@ -156,21 +162,22 @@ impl Logic for Interpolator {
             self.address.next.number = 0.into();
         }
 
-        // The bump comes a channel at a time, and lasts for one turn.
-        self.drain.next = self.mixed.val().drain;
-        if self.drain.val() == ShaderOutput::Bump {
-            self.bump.d.next = ((self.mixed.val().value << 16) | (self.bump.q.val() >> 8)).into();
-            self.bump_ready.d.next = self.mixed.val().channel == 2;
+        // The bump comes a channel at a time, and lasts for one sample.
+        self.destination.next = self.shaded.val().destination;
+        if self.destination.val() == ShaderOutput::Bump {
+            self.bump.d.next = ((self.shaded.val().value << 16) | (self.bump.q.val() >> 8)).into();
+            self.bump_ready.d.next = self.shaded.val().channel == 2;
         } else if self.step.val() == Step::Request && self.shape.q.val().bumped {
             self.bump_ready.d.next = false;
         }
-        self.nudge.next = (self.bump.q.val().get_bits::<8>(16) ^ 128).into();
+        self.bump_parts.texel.next = unsigned_cast(self.bump.q.val());
+        self.bump_value.next = self.bump_parts.du.val();
         if self.schedule.along_y.val() {
-            self.nudge.next = (self.bump.q.val().get_bits::<8>(8) ^ 128).into();
+            self.bump_value.next = self.bump_parts.dv.val();
         }
-        self.nudge_bits.next = signed_cast(self.nudge.val()).into();
+        self.bump_bits.next = signed_cast(self.bump_value.val()).into();
         if self.group.val() == Group::Luminance {
-            self.nudge_bits.next = self.bump.q.val().get_bits::<8>(0).to_bits().into();
+            self.bump_bits.next = self.bump_parts.luminance.val().to_bits().into();
         }
         self.luminance.next = self.brightness.q.val();
 
@@ -179,19 +186,19 @@ impl Logic for Interpolator {
         self.product.spent.next = false;
         self.product.step.next = self.step.val() == Step::Times1
             || self.step.val() == Step::Times2
-            || self.step.val() == Step::Nudging
+            || self.step.val() == Step::BumpTimes
             || self.step.val() == Step::Scale
             || self.step.val() == Step::Times;
         self.product.load.next = true;
         self.product.multiplier.next = (signed_cast(self.offset.q.val()) << 1).into();
-        if self.step.val() == Step::Share1 {
+        if self.step.val() == Step::Weight1 {
             self.product.multiplier.next = (self.b1.q.val() << 2).into();
-        } else if self.step.val() == Step::Share2 {
+        } else if self.step.val() == Step::Weight2 {
             self.product.multiplier.next = (self.b2.q.val() << 2).into();
-        } else if self.step.val() == Step::Nudge {
+        } else if self.step.val() == Step::Bump {
             // Three steps see only 12 bits, so the others need no choosing.
             self.product.multiplier.next =
-                ((self.offset.q.val().get_bits::<23>(11) << 12) | (self.nudge_bits.val() << 2)).into();
+                ((self.offset.q.val().get_bits::<23>(11) << 12) | (self.bump_bits.val() << 2)).into();
         } else {
             self.product.load.next = self.step.val() == Step::Load || self.step.val() == Step::Derive;
         }
@@ -210,28 +217,30 @@ impl Logic for Interpolator {
         self.size.next = Size::None;
         self.lod.value.next = self.sum.value.val().get_bits::<36>(0);
         self.fold.top.next = self.sum.value.val().get_bits::<15>(19);
+        self.clamp_w.i.next = self.sum.value.val().get_bits::<32>(0);
+        self.clamp_luminance.i.next = self.sum.value.val().get_bits::<19>(8);
         if self.o.ready.val() {
             self.offering.d.next = false;
         }
         match self.step.val() {
             Step::Idle => {
-                self.place.d.next = self.i.data.val().place;
+                self.position.d.next = self.i.data.val().position;
                 self.depth.d.next = self.i.data.val().z;
                 self.b1.d.next = self.i.data.val().b1;
                 self.b2.d.next = self.i.data.val().b2;
                 self.lod.value.next = self.i.data.val().sum;
                 self.size.next = Size::Sum;
             }
-            Step::Share1 => {
+            Step::Weight1 => {
                 self.action.next = Action::Half;
                 if self.group.val() == Group::U {
                     self.sampler.d.next = unsigned_cast(self.word.val());
                 }
             }
-            Step::Share2 => self.action.next = Action::Product,
+            Step::Weight2 => self.action.next = Action::Product,
             Step::Offset => self.action.next = Action::Product,
-            Step::Nudged => self.action.next = Action::Product,
-            Step::Dark => self.action.next = Action::Clear,
+            Step::BumpAdd => self.action.next = Action::Product,
+            Step::Luminance => self.action.next = Action::Clear,
             Step::Base => {
                 self.offset.d.next = self.sum.value.val().get_bits::<34>(0);
                 self.action.next = Action::Word;
@@ -242,17 +251,9 @@ impl Logic for Interpolator {
                 } else if self.group.val() == Group::V {
                     self.v.d.next = ((self.fold.folded.val() << 19) | self.sum.value.val().get_bits::<19>(0)).into();
                 } else if self.group.val() == Group::Luminance {
-                    self.brightness.d.next = self.sum.value.val().get_bits::<8>(8);
-                    if self.sum.value.val().get_bit(26) {
-                        self.brightness.d.next = 0.into();
-                    } else if self.sum.value.val().get_bits::<10>(16).any() {
-                        self.brightness.d.next = 255.into();
-                    }
+                    self.brightness.d.next = self.clamp_luminance.o.val();
                 } else if self.pixel.val().depth_is_w {
-                    self.depth.d.next = self.sum.value.val().get_bits::<24>(0);
-                    if self.sum.value.val().get_bits::<8>(24).any() {
-                        self.depth.d.next = 0xff_ffff.into();
-                    }
+                    self.depth.d.next = self.clamp_w.o.val();
                 }
             }
             Step::Distance => {
@@ -288,9 +289,9 @@ impl Logic for Interpolator {
             Step::Shape => self.shape.d.next = self.arriving_shape.val(),
             _ => {}
         }
-        if self.step.val() == Step::Next && self.hands_on.val() && !self.schedule.turn.val().any() {
+        if self.step.val() == Step::Next && self.hands_on.val() && !self.schedule.sample.val().any() {
             self.offering.d.next = true;
-            self.fragment.d.next.place = self.place.q.val();
+            self.fragment.d.next.position = self.position.q.val();
             self.fragment.d.next.depth = self.depth.q.val();
             self.fragment.d.next.b1 = self.b1.q.val().get_bits::<12>(12);
             self.fragment.d.next.b2 = self.b2.q.val().get_bits::<12>(12);
@@ -303,7 +304,7 @@ impl Logic for Interpolator {
         self.fog.start.next = self.step.val() == Step::Fog;
         self.fog.argument.next = ((self.product.high.val() << 13) | self.product.low.val().get_bits::<13>(26)).into();
         self.lod.size.next = self.size.val();
-        self.lod.forget.next = self.step.val() == Step::Turn;
+        self.lod.forget.next = self.step.val() == Step::Sample;
         self.lod.shape.next = self.shape.q.val();
         self.lod.sampler.next = self.sampler.q.val();
         self.lod.offset.next = self.word.val().get_bits::<8>(0);
@@ -312,7 +313,7 @@ impl Logic for Interpolator {
         self.requests.data.next.u = self.u.q.val();
         self.requests.data.next.v = self.v.q.val();
         self.requests.data.next.levels = self.lod.levels.val();
-        self.requests.data.next.turn = self.schedule.turn.val();
+        self.requests.data.next.sample = self.schedule.sample.val();
         self.o.valid.next = self.offering.q.val();
         self.o.data.next = self.fragment.q.val();
     }

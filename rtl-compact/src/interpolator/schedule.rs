@@ -1,32 +1,35 @@
 //! The order of the interpolator's work for a fragment: w and table fog if the draw needs them, then
-//! for each turn u and v, each with its two derivatives and its bump, and last the bump's luminance.
+//! for each sample u and v, each with its two derivatives and its bump, and last the bump's luminance.
 
+use hal6_blocks::math::Code;
+use hal6_blocks::prelude::*;
 use hal6_protocol::compact::Group;
 use hal6_protocol::state::{FogMode, PixelState};
-use hal6_rtl::prelude::*;
+
+use super::lod::LevelOfDetail;
 
 codes! {
     /// A clock of work, or several.
     pub enum Step {
         Idle,
         /// A weighted mean: b1 is loaded,
-        Share1,
+        Weight1,
         /// and multiplied by its delta, in 7 clocks;
         Times1,
         /// the same for b2;
-        Share2,
+        Weight2,
         Times2,
         /// the second product is added, then the base, and the mean is put away.
         Offset,
         Base,
         Mean,
-        /// A bump comes between the last two: du or L is loaded, once the mixer has given it,
-        Nudge,
+        /// A bump comes between the last two: du or L is loaded, once the shader has given it,
+        Bump,
         /// and multiplied, in 3 clocks; the product is added, and dv takes the same way.
-        Nudging,
-        Nudged,
+        BumpTimes,
+        BumpAdd,
         /// The luminance starts from nothing.
-        Dark,
+        Luminance,
         /// Table fog: the distance is taken, its start is subtracted,
         Distance,
         Beyond,
@@ -42,14 +45,14 @@ codes! {
         Product,
         Slope,
         Size,
-        /// A turn's state is read.
-        Turn,
+        /// A sample's state is read.
+        Sample,
         Shape,
-        /// 7 clocks, for the levels to follow from the last derivative.
+        /// Waiting for the levels to follow from the last derivative.
         Settle,
         /// The sampler is asked.
         Request,
-        /// After turn 0, the fragment is handed on.
+        /// After sample 0, the fragment is handed on.
         Next,
     }
 }
@@ -65,14 +68,14 @@ pub struct Schedule {
     /// In `Shape`: there is a texture. Later: it needs a level of detail.
     pub textured: Signal<In, bool>,
     pub needs_lod: Signal<In, bool>,
-    /// The turn is bumped, and has a luminance; the bump has come.
+    /// The sample is bumped, and has a luminance; the bump has come.
     pub bumped: Signal<In, bool>,
     pub luminance: Signal<In, bool>,
     pub bump_ready: Signal<In, bool>,
     /// In `Size`: the sum is below 0.
     pub negative: Signal<In, bool>,
     pub step: Signal<Out, Step>,
-    pub turn: Signal<Out, U<3>>,
+    pub sample: Signal<Out, U<3>>,
     /// Which mean is made.
     pub group: Signal<Out, Group>,
     /// The derivative is along y, or the bump is by dv; and the derivative is made the other way round.
@@ -85,6 +88,8 @@ pub struct Schedule {
     again: DFF<bool>,
     /// The clocks that a long step has had.
     clocks: DFF<U<4>>,
+    /// The last of those in `Settle`, which lies between the clock of `Size` and that of `Request`.
+    settled: Code<U<4>, { LevelOfDetail::LATENCY - 2 }>,
     fog: Signal<Local, FogMode>,
     fog_by_z: Signal<Local, bool>,
     fog_by_w: Signal<Local, bool>,
@@ -97,7 +102,7 @@ impl Logic for Schedule {
     fn update(&mut self) {
         dff_setup!(self, clock, now, number, mean, down, again, clocks);
         self.step.next = self.now.q.val();
-        self.turn.next = self.number.q.val();
+        self.sample.next = self.number.q.val();
         self.group.next = self.mean.q.val();
         self.along_y.next = self.down.q.val();
         self.reversed.next = self.again.q.val();
@@ -111,25 +116,25 @@ impl Logic for Schedule {
             Step::Idle => {
                 self.number.d.next = 0.into();
                 self.mean.d.next = Group::W;
-                // Fog by z goes first, since w may take the place of z.
+                // Fog by z goes first, since w may replace z.
                 if self.covered.val() {
                     if self.fog_by_z.val() {
                         self.now.d.next = Step::Distance;
                     } else if self.fog_by_w.val() || self.pixel.val().depth_is_w {
-                        self.now.d.next = Step::Share1;
+                        self.now.d.next = Step::Weight1;
                     } else {
-                        self.now.d.next = Step::Turn;
+                        self.now.d.next = Step::Sample;
                     }
                 }
             }
-            Step::Share1 => self.now.d.next = Step::Times1,
+            Step::Weight1 => self.now.d.next = Step::Times1,
             Step::Times1 => {
                 self.clocks.d.next = (self.clocks.q.val() + 1).into();
                 if self.clocks.q.val() == 6 {
-                    self.now.d.next = Step::Share2;
+                    self.now.d.next = Step::Weight2;
                 }
             }
-            Step::Share2 => self.now.d.next = Step::Times2,
+            Step::Weight2 => self.now.d.next = Step::Times2,
             Step::Times2 => {
                 self.clocks.d.next = (self.clocks.q.val() + 1).into();
                 if self.clocks.q.val() == 6 {
@@ -140,27 +145,27 @@ impl Logic for Schedule {
             Step::Base => {
                 self.now.d.next = Step::Mean;
                 if self.bumped.val() && self.mean.q.val() != Group::W {
-                    self.now.d.next = Step::Nudge;
+                    self.now.d.next = Step::Bump;
                 }
             }
-            Step::Dark => self.now.d.next = Step::Base,
-            Step::Nudge => {
+            Step::Luminance => self.now.d.next = Step::Base,
+            Step::Bump => {
                 if self.bump_ready.val() {
-                    self.now.d.next = Step::Nudging;
+                    self.now.d.next = Step::BumpTimes;
                 }
             }
-            Step::Nudging => {
+            Step::BumpTimes => {
                 self.clocks.d.next = (self.clocks.q.val() + 1).into();
                 if self.clocks.q.val() == 2 {
-                    self.now.d.next = Step::Nudged;
+                    self.now.d.next = Step::BumpAdd;
                 }
             }
-            Step::Nudged => {
+            Step::BumpAdd => {
                 self.down.d.next = false;
                 self.now.d.next = Step::Mean;
                 if !self.down.q.val() && self.mean.q.val() != Group::Luminance {
                     self.down.d.next = true;
-                    self.now.d.next = Step::Nudge;
+                    self.now.d.next = Step::Bump;
                 }
             }
             Step::Mean => {
@@ -172,7 +177,7 @@ impl Logic for Schedule {
                 } else if self.fog_by_w.val() {
                     self.now.d.next = Step::Distance;
                 } else {
-                    self.now.d.next = Step::Turn;
+                    self.now.d.next = Step::Sample;
                 }
             }
             Step::Distance => self.now.d.next = Step::Beyond,
@@ -186,9 +191,9 @@ impl Logic for Schedule {
                 }
             }
             Step::Fog => {
-                self.now.d.next = Step::Turn;
+                self.now.d.next = Step::Sample;
                 if self.fog_by_z.val() && self.pixel.val().depth_is_w {
-                    self.now.d.next = Step::Share1;
+                    self.now.d.next = Step::Weight1;
                 }
             }
             Step::Derive => self.now.d.next = Step::Times,
@@ -209,17 +214,17 @@ impl Logic for Schedule {
                     self.now.d.next = Step::Derive;
                 }
             }
-            Step::Turn => self.now.d.next = Step::Shape,
+            Step::Sample => self.now.d.next = Step::Shape,
             Step::Shape => {
                 self.mean.d.next = Group::U;
                 self.now.d.next = Step::Next;
                 if self.textured.val() {
-                    self.now.d.next = Step::Share1;
+                    self.now.d.next = Step::Weight1;
                 }
             }
             Step::Settle => {
                 self.clocks.d.next = (self.clocks.q.val() + 1).into();
-                if self.clocks.q.val() == 6 {
+                if self.clocks.q.val() == self.settled.code.val() {
                     self.now.d.next = Step::Request;
                 }
             }
@@ -231,7 +236,7 @@ impl Logic for Schedule {
             _ => {
                 if self.number.q.val().any() || self.handed_on.val() {
                     self.number.d.next = (self.number.q.val() + 1).into();
-                    self.now.d.next = Step::Turn;
+                    self.now.d.next = Step::Sample;
                     if self.number.q.val() == self.pixel.val().last_stage {
                         self.now.d.next = Step::Idle;
                     }
@@ -242,10 +247,10 @@ impl Logic for Schedule {
         if self.finished.val() {
             self.mean.d.next = Group::V;
             if self.mean.q.val() == Group::U {
-                self.now.d.next = Step::Share1;
+                self.now.d.next = Step::Weight1;
             } else if self.luminance.val() {
                 self.mean.d.next = Group::Luminance;
-                self.now.d.next = Step::Dark;
+                self.now.d.next = Step::Luminance;
             } else if self.needs_lod.val() {
                 self.now.d.next = Step::Settle;
             } else {

@@ -1,7 +1,7 @@
 //! The interpolator's running sum, with four fraction bits. It takes a term each clock.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::port::Value;
-use hal6_rtl::prelude::*;
 
 codes! {
     /// What happens to the sum.

@@ -1,7 +1,7 @@
 //! Carries out orders. A word takes a clock for each of its bytes, and one more.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::compact::{Order, Store, Verb};
-use hal6_rtl::prelude::*;
 
 use crate::load::Load;
 
@@ -39,15 +39,15 @@ pub struct Interpreter {
     pub reporting: Signal<In, bool>,
     /// From the start of a reply to the end of its body.
     pub replying: Signal<Out, bool>,
-    /// The reply's next byte is at `place` in what `store` gives.
+    /// The reply's next byte is at `byte_index` in what `store` gives.
     pub offering: Signal<Out, bool>,
     pub store: Signal<Out, Store>,
-    pub place: Signal<Out, U<3>>,
+    pub byte_index: Signal<Out, U<3>>,
     pub accepted: Signal<In, bool>,
     /// A word is being loaded, or read from the tile.
     pub moving: Signal<Out, bool>,
-    /// A pulse: the tally has been read.
-    pub tallied: Signal<Out, bool>,
+    /// A pulse: the counters have been read.
+    pub counters_read: Signal<Out, bool>,
     step: DFF<Step>,
     order: DFF<Order>,
     header: Signal<Local, U<32>>,
@@ -67,7 +67,7 @@ impl Logic for Interpreter {
         dff_setup!(self, clock, step, order, lane, shown);
         self.verb.next = self.order.q.val().verb;
         self.store.next = self.order.q.val().store;
-        self.place.next = self.lane.q.val();
+        self.byte_index.next = self.lane.q.val();
         self.resting.next = self.step.q.val() == Step::Rest;
         self.offering.next = self.step.q.val() == Step::Send;
         self.replying.next =
@@ -75,7 +75,7 @@ impl Logic for Interpreter {
         self.moving.next =
             self.step.q.val() == Step::Show || (self.step.q.val() == Step::Fetch && self.store.val() == Store::Tile);
 
-        // A byte goes to its place in the word, and its sign to the places above.
+        // A byte goes to its lane of the word, and its sign to the lanes above.
         self.value.next = 0.into();
         for index in 0..5 {
             self.bytes[index].clock.next = self.clock.val();
@@ -104,7 +104,7 @@ impl Logic for Interpreter {
         self.word_ends.next = self.lane.q.val() == self.order.q.val().last_byte;
         self.i.ready.next = false;
         self.advances.next = false;
-        self.tallied.next = false;
+        self.counters_read.next = false;
         // A miss that nobody asked for is dropped.
         self.taken.next = !self.replying.val() && self.step.q.val() != Step::Show;
         match self.step.q.val() {
@@ -174,7 +174,7 @@ impl Logic for Interpreter {
                     self.lane.d.next = 0.into();
                     self.advances.next = true;
                     self.taken.next = true;
-                    self.tallied.next = self.store.val() == Store::Control;
+                    self.counters_read.next = self.store.val() == Store::Control;
                     if self.verb.val() == Verb::Ask {
                         self.step.d.next = Step::Listen;
                     } else if self.order.q.val().last_word.any() {

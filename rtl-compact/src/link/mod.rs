@@ -1,4 +1,4 @@
-//! Everything between the link's bytes and the pipeline. The packet blocks are the wide profile's.
+//! Everything between the link's bytes and the pipeline.
 //!
 //! ```text
 //! rx ─ deframer ─ receive buffer ─ interpreter ─ loads
@@ -9,10 +9,10 @@
 mod interpreter;
 mod reporter;
 
+use hal6_blocks::link::packet::{Deframer, PacketByte, ReceiveBuffer, Transmitter};
+use hal6_blocks::prelude::*;
 use hal6_protocol::compact::{BUFFER_LOG, Miss, Sent, Store};
 use hal6_protocol::packet::BoardInfo;
-use hal6_rtl::link::packet::{Deframer, PacketByte, ReceiveBuffer, Transmitter};
-use hal6_rtl::prelude::*;
 
 use crate::load::Load;
 use crate::watchdog::{Watchdog, Working};
@@ -101,7 +101,7 @@ impl Logic for Link {
             _ => self.item.next = ((self.fragments.q.val() << 32) | self.cycles.q.val()).into(),
         }
         self.reporter.body.valid.next = self.interpreter.offering.val();
-        self.reporter.body.data.next = self.item.val().get_bits::<8>(self.interpreter.place.val().index() * 8);
+        self.reporter.body.data.next = self.item.val().get_bits::<8>(self.interpreter.byte_index.val().index() * 8);
 
         self.counts.d.next =
             self.reporter.consumed.val() || self.interpreter.moving.val() || (self.working.val() && !self.found.val());
@@ -111,7 +111,7 @@ impl Logic for Link {
         if self.fragment.val() {
             self.fragments.d.next = (self.fragments.q.val() + 1).into();
         }
-        if self.interpreter.tallied.val() {
+        if self.interpreter.counters_read.val() {
             self.cycles.d.next = 0.into();
             self.fragments.d.next = 0.into();
         }

@@ -1,9 +1,9 @@
 //! Makes the packets for the host, a byte in two clocks: replies, and between orders what the board
 //! is and how far it has come. After a stall it only says what the board is, and which unit has stalled.
 
+use hal6_blocks::link::packet::{Identity, PacketByte};
+use hal6_blocks::prelude::*;
 use hal6_protocol::packet::{BoardInfo, Kind};
-use hal6_rtl::link::packet::{Identity, PacketByte};
-use hal6_rtl::prelude::*;
 
 #[derive(LogicBlock, Default)]
 pub struct Reporter {

@@ -1,7 +1,8 @@
 //! What the three edges say of the walker's pixel. Only signs are kept, as each pass shows them.
 
+use hal6_blocks::prelude::*;
+use hal6_blocks::raster::edge::{EdgeTest, FillRule, Sign, Slope};
 use hal6_protocol::port::Value;
-use hal6_rtl::prelude::*;
 
 use super::planes::Pass;
 
@@ -12,12 +13,12 @@ pub struct Edges {
     pub shown: Signal<In, bool>,
     pub pass: Signal<In, Pass>,
     pub value: Signal<In, Value>,
-    /// As the wide profile's `Route` names them.
+    /// As on [`EdgeTest`], for the three edges together.
     pub at_left: Signal<In, bool>,
     pub at_right: Signal<In, bool>,
-    pub bars_left: Signal<Out, bool>,
-    pub bars_right: Signal<Out, bool>,
-    pub bars_rest: Signal<Out, bool>,
+    pub outside_left: Signal<Out, bool>,
+    pub outside_right: Signal<Out, bool>,
+    pub outside_below: Signal<Out, bool>,
     /// The bit of the line pattern that the pixel has.
     pub pattern_bit: Signal<Out, U<4>>,
     /// A bit for each edge.
@@ -26,10 +27,10 @@ pub struct Edges {
     rises_downward: DFF<U<3>>,
     positive: DFF<U<3>>,
     negative: DFF<U<3>>,
-    outside: Signal<Local, U<3>>,
-    hopeless: Signal<Local, U<3>>,
-    above: Signal<Local, U<1>>,
-    below: Signal<Local, U<1>>,
+    sign: Sign,
+    slope: Signal<Local, Slope>,
+    fill_rules: [FillRule; 3],
+    tests: [EdgeTest; 3],
     along_line: DFF<U<4>>,
 }
 
@@ -37,11 +38,10 @@ impl Logic for Edges {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, rises_rightward, falls_rightward, rises_downward, positive, negative, along_line);
-        self.below.next = self.value.val().get_bits::<1>(35);
-        self.above.next = bits::<1>(self.value.val().any() && !self.value.val().get_bit(35)).into();
+        self.sign.value.next = self.value.val();
         if self.shown.val() {
-            self.positive.d.next = ((self.positive.q.val() << 1) | self.above.val()).into();
-            self.negative.d.next = ((self.negative.q.val() << 1) | self.below.val()).into();
+            self.positive.d.next = ((self.positive.q.val() << 1) | bits::<1>(self.sign.positive.val())).into();
+            self.negative.d.next = ((self.negative.q.val() << 1) | bits::<1>(self.sign.negative.val())).into();
             self.along_line.d.next = self.value.val().get_bits::<4>(23);
         }
         if self.pass.val() == Pass::StepsX {
@@ -52,20 +52,22 @@ impl Logic for Edges {
         }
         self.pattern_bit.next = self.along_line.q.val();
 
-        // The top-left rule: a pixel exactly on any other edge is outside.
-        self.outside.next = (self.negative.q.val()
-            | (!self.positive.q.val()
-                & (self.falls_rightward.q.val() | !(self.rises_rightward.q.val() | self.rises_downward.q.val()))))
-        .into();
-        self.bars_left.next = bits::<3>(self.outside.val() & !self.falls_rightward.q.val()) != 0;
-        self.bars_right.next = bits::<3>(self.outside.val() & !self.rises_rightward.q.val()) != 0;
-        self.hopeless.next = (self.outside.val() & !self.rises_downward.q.val()).into();
-        if !self.at_left.val() {
-            self.hopeless.next = (self.hopeless.val() & !self.falls_rightward.q.val()).into();
+        for side in 0..3 {
+            self.slope.next.rises_rightward = self.rises_rightward.q.val().get_bit(side);
+            self.slope.next.falls_rightward = self.falls_rightward.q.val().get_bit(side);
+            self.slope.next.rises_downward = self.rises_downward.q.val().get_bit(side);
+            self.fill_rules[side].slope.next = self.slope.val();
+            self.tests[side].slope.next = self.slope.val();
+            self.tests[side].outside.next = self.negative.q.val().get_bit(side)
+                || (!self.positive.q.val().get_bit(side) && !self.fill_rules[side].owns_its_pixels.val());
+            self.tests[side].at_left.next = self.at_left.val();
+            self.tests[side].at_right.next = self.at_right.val();
         }
-        if !self.at_right.val() {
-            self.hopeless.next = (self.hopeless.val() & !self.rises_rightward.q.val()).into();
-        }
-        self.bars_rest.next = self.hopeless.val().any();
+        self.outside_left.next =
+            self.tests[0].outside_left.val() || self.tests[1].outside_left.val() || self.tests[2].outside_left.val();
+        self.outside_right.next =
+            self.tests[0].outside_right.val() || self.tests[1].outside_right.val() || self.tests[2].outside_right.val();
+        self.outside_below.next =
+            self.tests[0].outside_below.val() || self.tests[1].outside_below.val() || self.tests[2].outside_below.val();
     }
 }

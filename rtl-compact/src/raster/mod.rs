@@ -1,15 +1,17 @@
-//! The edge-walker. It takes the wide profile's route, at 25 clocks for a move and 28 more for a
+//! The edge-walker. It visits the same pixels as the wide profile's, at 25 clocks for a move and 28 more for a
 //! covered pixel. A pixel in a gap of the line pattern or the stipple pattern goes no further.
 
 mod edges;
 mod perspective;
 mod planes;
 
+use hal6_blocks::pixel::stipple::StippleTest;
+use hal6_blocks::prelude::*;
+use hal6_blocks::raster::interpolate::ClampZ;
+use hal6_blocks::raster::traversal::{Move, Traversal};
 use hal6_protocol::compact::{LINE_PATTERN, Part, STIPPLE};
 use hal6_protocol::port::Value;
 use hal6_protocol::state::PixelState;
-use hal6_rtl::prelude::*;
-use hal6_rtl::raster::{ClampZ, Move, Place, Route};
 
 use crate::load::Load;
 use edges::Edges;
@@ -19,13 +21,12 @@ use planes::{Pass, Plane, Planes};
 record! {
     /// A pixel that is to be drawn.
     pub struct Covered {
-        /// Its place in the bin.
-        place: Place,
-        /// z, as a depth code.
-        z: U<24>,
-        /// The second and third vertices' shares, Q0.24.
-        b1: U<24>,
-        b2: U<24>,
+        /// Its position in the bin.
+        position: TilePixel,
+        z: DepthCode,
+        /// The second and third vertices' weights.
+        b1: BarycentricWeight,
+        b2: BarycentricWeight,
         /// The weights' sum.
         sum: Value,
     }
@@ -38,7 +39,7 @@ codes! {
         Start,
         /// and goes on.
         Stepping,
-        /// The route says whether the pixel is covered, and where to go next.
+        /// The traversal says whether the pixel is covered, and where to go next.
         Choose,
         /// The patterns are read.
         Patterns,
@@ -65,17 +66,18 @@ pub struct Walker {
     pass: DFF<Pass>,
     skip_x: DFF<U<6>>,
     skip_y: DFF<U<6>>,
-    place: DFF<Place>,
+    position: DFF<TilePixel>,
     bits_left: DFF<U<5>>,
     plane: Signal<Local, Plane>,
     moving: Signal<Local, Move>,
     column: Signal<Local, U<4>>,
-    inked: Signal<Local, bool>,
+    in_pattern: Signal<Local, bool>,
     planes: Planes,
     edges: Edges,
-    route: Route,
+    traversal: Traversal,
     perspective: Perspective,
     clamp: ClampZ,
+    stipple: StippleTest,
 }
 
 const _: () = assert!(LINE_PATTERN == 128 && STIPPLE == 64);
@@ -83,8 +85,8 @@ const _: () = assert!(LINE_PATTERN == 128 && STIPPLE == 64);
 impl Logic for Walker {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, step, pass, skip_x, skip_y, place, bits_left);
-        clock!(self, clock, planes, edges, route, perspective);
+        dff_setup!(self, clock, step, pass, skip_x, skip_y, position, bits_left);
+        clock!(self, clock, planes, edges, traversal, perspective);
         self.busy.next = self.step.q.val() != Step::Idle;
         self.fragment.next = self.step.q.val() == Step::Stipple;
         self.part.next = unsigned_cast(self.load.val().value);
@@ -107,32 +109,37 @@ impl Logic for Walker {
         self.clamp.z.next = self.planes.value.val();
         self.clamp.coarse.next = self.pixel.val().coarse_z;
         self.o.valid.next = self.step.q.val() == Step::Offer;
-        self.o.data.next.place = self.place.q.val();
+        self.o.data.next.position = self.position.q.val();
         self.o.data.next.z = self.clamp.code.val();
         self.o.data.next.b1 = self.perspective.b1.val();
         self.o.data.next.b2 = self.perspective.b2.val();
         self.o.data.next.sum = self.perspective.sum.val();
 
-        // The edges steer the route.
-        self.route.begin_walk.next = self.draw.val();
-        self.route.bounds.next = self.part.val().bounds;
-        self.route.go.next = self.step.q.val() == Step::Choose;
-        self.route.bars_left.next = self.edges.bars_left.val();
-        self.route.bars_right.next = self.edges.bars_right.val();
-        self.route.bars_rest.next = self.edges.bars_rest.val() && self.step.q.val() == Step::Choose;
-        self.edges.at_left.next = self.route.at_left.val();
-        self.edges.at_right.next = self.route.at_right.val();
-        self.moving.next = self.route.moving.val();
+        // The edges steer the traversal.
+        self.traversal.begin_walk.next = self.draw.val();
+        self.traversal.bounds.next = self.part.val().bounds;
+        self.traversal.go.next = self.step.q.val() == Step::Choose;
+        self.traversal.outside_left.next = self.edges.outside_left.val();
+        self.traversal.outside_right.next = self.edges.outside_right.val();
+        self.traversal.outside_below.next = self.edges.outside_below.val() && self.step.q.val() == Step::Choose;
+        self.edges.at_left.next = self.traversal.at_left.val();
+        self.edges.at_right.next = self.traversal.at_right.val();
+        self.moving.next = self.traversal.moving.val();
 
         // The line pattern is read first, and then half a row of stipple.
         self.planes.pattern_address.next = 128.into();
-        self.column.next = self.place.q.val().get_bits::<4>(0);
+        self.column.next = self.position.q.val().x.to_bits().into();
         if self.step.q.val() == Step::Line {
             self.column.next = self.edges.pattern_bit.val();
             self.planes.pattern_address.next =
-                ((self.place.q.val().get_bits::<5>(6) << 1) | self.place.q.val().get_bits::<1>(4) | 64).into();
+                ((bits::<5>(self.position.q.val().y) << 1) | bits::<1>(self.position.q.val().x >> 4) | 64).into();
         }
-        self.inked.next = self.planes.pattern.val().get_bit(self.column.val().index());
+        self.in_pattern.next = self.planes.pattern.val().get_bit(self.column.val().index());
+
+        // Alpha is not known yet; the tile tests it.
+        self.stipple.pixel.next = self.pixel.val();
+        self.stipple.pattern_bit.next = self.in_pattern.val();
+        self.stipple.opaque_enough.next = true;
 
         self.bits_left.d.next = 23.into();
         match self.step.q.val() {
@@ -164,15 +171,15 @@ impl Logic for Walker {
                 }
             }
             Step::Choose => {
-                self.place.d.next = self.route.place.val();
+                self.position.d.next = self.traversal.position.val();
                 match self.moving.val() {
                     Move::Right => self.pass.d.next = Pass::Right,
                     Move::Left => self.pass.d.next = Pass::Left,
                     _ => self.pass.d.next = Pass::Down,
                 }
-                if !self.route.active.val() {
+                if !self.traversal.active.val() {
                     self.step.d.next = Step::Idle;
-                } else if self.route.covered.val() {
+                } else if self.traversal.covered.val() {
                     self.step.d.next = Step::Patterns;
                 } else {
                     self.step.d.next = Step::Start;
@@ -181,13 +188,13 @@ impl Logic for Walker {
             Step::Patterns => self.step.d.next = Step::Line,
             Step::Line => {
                 self.step.d.next = Step::Start;
-                if self.inked.val() {
+                if self.in_pattern.val() {
                     self.step.d.next = Step::Stipple;
                 }
             }
             Step::Stipple => {
                 self.step.d.next = Step::Start;
-                if self.inked.val() || !self.pixel.val().stipple || self.pixel.val().stippled_alpha {
+                if self.stipple.passes.val() {
                     self.step.d.next = Step::Divide;
                 }
             }

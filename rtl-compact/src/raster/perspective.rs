@@ -1,8 +1,9 @@
-//! Perspective correction: each weight as a share of all three, a bit of both shares each clock.
+//! Perspective correction: each weight divided by the sum of all three, a bit of both quotients each clock.
 
+use hal6_blocks::math::DivideStep;
+use hal6_blocks::prelude::*;
+use hal6_blocks::raster::interpolate::ClampWeight;
 use hal6_protocol::port::Value;
-use hal6_rtl::prelude::*;
-use hal6_rtl::raster::DivideStep;
 
 use super::planes::Plane;
 
@@ -15,12 +16,13 @@ pub struct Perspective {
     pub value: Signal<In, Value>,
     /// High for 24 clocks after the pass.
     pub divide: Signal<In, bool>,
-    pub b1: Signal<Out, U<24>>,
-    pub b2: Signal<Out, U<24>>,
+    pub b1: Signal<Out, BarycentricWeight>,
+    pub b2: Signal<Out, BarycentricWeight>,
     /// The weights' sum, plus one.
     pub sum: Signal<Out, Value>,
+    clamp: ClampWeight,
     total: DFF<Value>,
-    /// Which share's dividend is shown.
+    /// Which divider's dividend is shown.
     dividend: Signal<Local, U<2>>,
     steps: [DivideStep; 2],
     remainders: [DFF<U<35>>; 2],
@@ -31,13 +33,13 @@ impl Logic for Perspective {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, total);
+        self.clamp.i.next = self.value.val();
         self.dividend.next = 0.into();
         if self.shown.val() {
-            // A weight below 0 counts as 0.
             if self.plane.val() == Plane::Edge2 {
                 self.total.d.next = 1.into();
-            } else if self.plane.val() != Plane::Depth && !self.value.val().get_bit(35) {
-                self.total.d.next = (self.total.q.val() + self.value.val().get_bits::<35>(0)).into();
+            } else if self.plane.val() != Plane::Depth {
+                self.total.d.next = (self.total.q.val() + self.clamp.o.val()).into();
             }
             match self.plane.val() {
                 Plane::Weight1 => self.dividend.next = 1.into(),
@@ -46,25 +48,22 @@ impl Logic for Perspective {
             }
         }
 
-        for share in 0..2 {
-            self.remainders[share].clock.next = self.clock.val();
-            self.quotients[share].clock.next = self.clock.val();
-            self.remainders[share].d.next = self.remainders[share].q.val();
-            self.quotients[share].d.next = self.quotients[share].q.val();
-            self.steps[share].remainder.next = self.remainders[share].q.val();
-            self.steps[share].divisor.next = self.total.q.val();
+        for vertex in 0..2 {
+            self.remainders[vertex].clock.next = self.clock.val();
+            self.quotients[vertex].clock.next = self.clock.val();
+            self.remainders[vertex].d.next = self.remainders[vertex].q.val();
+            self.quotients[vertex].d.next = self.quotients[vertex].q.val();
+            self.steps[vertex].remainder.next = self.remainders[vertex].q.val();
+            self.steps[vertex].divisor.next = self.total.q.val();
             if self.divide.val() {
-                self.remainders[share].d.next = self.steps[share].rest.val();
-                self.quotients[share].d.next = (self.quotients[share].q.val() << 1).into();
-                if self.steps[share].digit.val() {
-                    self.quotients[share].d.next = ((self.quotients[share].q.val() << 1) | 1).into();
+                self.remainders[vertex].d.next = self.steps[vertex].rest.val();
+                self.quotients[vertex].d.next = (self.quotients[vertex].q.val() << 1).into();
+                if self.steps[vertex].digit.val() {
+                    self.quotients[vertex].d.next = ((self.quotients[vertex].q.val() << 1) | 1).into();
                 }
             }
-            if self.dividend.val().get_bit(share) {
-                self.remainders[share].d.next = self.value.val().get_bits::<35>(0);
-                if self.value.val().get_bit(35) {
-                    self.remainders[share].d.next = 0.into();
-                }
+            if self.dividend.val().get_bit(vertex) {
+                self.remainders[vertex].d.next = self.clamp.o.val();
             }
         }
         self.b1.next = self.quotients[0].q.val();

@@ -1,9 +1,9 @@
 //! The seven planes of a primitive, in block RAM. A pass over all of them takes 23 clocks: each is
 //! added 12 bits at a time.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::compact::Store;
 use hal6_protocol::port::Value;
-use hal6_rtl::prelude::*;
 
 use crate::load::Load;
 

@@ -1,9 +1,9 @@
-//! The texture cache. The host decides where pages lie, so this only looks: from the page's home,
-//! as far as `Reach` says, at 2 clocks a slot. If the page is not there, it tells the host.
+//! The texture cache. The host decides where pages lie, so this only looks one up: by linear probing from
+//! the page's home slot, as far as `Reach` says, at 2 clocks a slot. If the page is not there, it tells the host.
 
+use hal6_blocks::math::Code;
+use hal6_blocks::prelude::*;
 use hal6_protocol::compact::{Control, MISS_TABLE, Miss, Page, Store};
-use hal6_rtl::math::Code;
-use hal6_rtl::prelude::*;
 
 use crate::load::{Load, Register};
 
@@ -13,7 +13,7 @@ codes! {
         /// A tag is read, and compared.
         Probe,
         Compare,
-        /// The same for the miss that was last reported in this one's place.
+        /// The same for the miss that was last reported from this entry of the miss table.
         Recall,
         Check,
         Report,

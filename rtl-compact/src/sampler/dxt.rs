@@ -1,9 +1,8 @@
-//! Gathers a DXT block word by word, for the wide profile's decoder. The texel is right 5 clocks
-//! after the last word.
+//! Gathers a DXT block word by word, for the decoder.
 
+use hal6_blocks::prelude::*;
+use hal6_blocks::texture::texel::DxtDecoder;
 use hal6_protocol::state::Format;
-use hal6_rtl::prelude::*;
-use hal6_rtl::texture::DxtDecoder;
 
 #[derive(LogicBlock, Default)]
 pub struct DxtBlock {

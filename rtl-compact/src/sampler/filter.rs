@@ -1,8 +1,12 @@
-//! The filter is a stack of colours and one lerp, which mixes the top two in 7 clocks.
+//! The filter is a stack of colours and one lerp, which mixes the top two, a channel each clock.
 //! A bilinear sample is push, push, mix, push, push, mix, mix; a trilinear one, that twice and a mix.
 
-use hal6_rtl::prelude::*;
-use hal6_rtl::texture::Lerp;
+use hal6_blocks::math::{Code, Lerp};
+use hal6_blocks::prelude::*;
+
+/// The last clock of a mix, in which the fourth channel leaves the lerp.
+const LAST_CLOCK: usize = Lerp::LATENCY + 3;
+const _: () = assert!(LAST_CLOCK < 8, "`clocks` is too narrow");
 
 #[derive(LogicBlock, Default)]
 pub struct Filter {
@@ -12,14 +16,15 @@ pub struct Filter {
     pub tap: Signal<In, Word>,
     /// Mix; high until `mixed`.
     pub mix: Signal<In, bool>,
-    /// The top colour's share, from 0 to 256.
-    pub weight: Signal<In, U<9>>,
+    /// The top colour's weight.
+    pub weight: Signal<In, LerpWeight>,
     /// This is a mix's last clock.
     pub mixed: Signal<Out, bool>,
     pub color: Signal<Out, Word>,
     uppermost: DFF<Word>,
     beneath: DFF<U<96>>,
     clocks: DFF<U<3>>,
+    last_clock: Code<U<3>, LAST_CLOCK>,
     lerp: Lerp,
 }
 
@@ -32,7 +37,7 @@ impl Logic for Filter {
         self.lerp.from.next = self.beneath.q.val().get_bits::<8>(0);
         self.lerp.to.next = self.uppermost.q.val().get_bits::<8>(0);
         self.lerp.weight.next = self.weight.val();
-        self.mixed.next = self.clocks.q.val() == 6;
+        self.mixed.next = self.clocks.q.val() == self.last_clock.code.val();
         self.clocks.d.next = 0.into();
         if self.push.val() {
             self.uppermost.d.next = self.tap.val();
@@ -43,7 +48,7 @@ impl Logic for Filter {
             if !self.clocks.q.val().get_bit(2) {
                 self.beneath.d.next = (self.beneath.q.val() >> 8).into();
             }
-            if self.clocks.q.val() != 6 {
+            if self.clocks.q.val() != self.last_clock.code.val() {
                 self.clocks.d.next = (self.clocks.q.val() + 1).into();
             }
         }

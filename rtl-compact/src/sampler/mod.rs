@@ -7,26 +7,27 @@ mod dxt;
 mod filter;
 mod pages;
 
+use hal6_blocks::math::Code;
+use hal6_blocks::prelude::*;
+use hal6_blocks::texture::sampler::{Axis, Levels, MipSide, Taps};
+use hal6_blocks::texture::texel::{DxtDecoder, TexelDecoder};
 use hal6_protocol::compact::{Binding, Miss, PALETTE_LEVEL, SAMPLE_TABLE, SampleWord};
 use hal6_protocol::state::Format;
-use hal6_rtl::math::Code;
-use hal6_rtl::prelude::*;
-use hal6_rtl::texture::{Axis, Levels, Taps, TexelDecoder};
 
 use crate::load::Load;
 use cache::Cache;
 use dxt::DxtBlock;
 use filter::Filter;
-use pages::PagePlace;
+use pages::PageAddress;
 
 record! {
-    /// Where a turn samples.
+    /// Where to take a sample.
     pub struct Request {
         /// Signed Q.18. Beyond ±2 only the side and the low bits are right.
         u: U<21>,
         v: U<21>,
         levels: Levels,
-        turn: U<3>,
+        sample: U<3>,
     }
 
     /// A filtered texel.
@@ -40,10 +41,10 @@ record! {
 codes! {
     enum Step {
         Idle,
-        /// The turn's binding is read, and then its key.
+        /// The sample's binding is read, and then its key.
         Bind,
         Bound,
-        /// 6 clocks, in which the level's columns and rows are found.
+        /// The level's columns and rows are found.
         Address,
         /// A tap begins.
         Tap,
@@ -51,7 +52,7 @@ codes! {
         Find,
         /// A word of a DXT block has come. The tap begins again, until the block is whole.
         Block,
-        /// 5 clocks, in which it is decoded.
+        /// It is decoded.
         Expand,
         /// The texel is decoded and pushed; or it is an index, and the tap begins again in the palette.
         Decode,
@@ -76,7 +77,7 @@ pub struct Sampler {
     /// It is making a texel.
     pub busy: Signal<Out, bool>,
     cache: Cache,
-    turn_table: Code<U<10>, SAMPLE_TABLE>,
+    sample_table: Code<U<10>, SAMPLE_TABLE>,
     step: DFF<Step>,
     /// The next request waits here, so that the interpolator can go on.
     queued: DFF<Request>,
@@ -92,7 +93,11 @@ pub struct Sampler {
     level: DFF<U<4>>,
     coarser: DFF<bool>,
     clocks: DFF<U<3>>,
-    log_size: Signal<Local, U<4>>,
+    /// The counts of `clocks` at which the axis takes u's mode, the axis gives its taps, and a DXT texel is ready.
+    mode_clock: Code<U<3>, { Axis::MODE_DELAY }>,
+    taps_clock: Code<U<3>, { Axis::LATENCY }>,
+    dxt_clock: Code<U<3>, { DxtDecoder::LATENCY }>,
+    side: MipSide,
     axis: Axis,
     columns: DFF<Taps>,
     rows: Signal<Local, Taps>,
@@ -105,7 +110,7 @@ pub struct Sampler {
     /// The tap is now this entry of the palette.
     in_palette: DFF<bool>,
     index: DFF<U<8>>,
-    place: PagePlace,
+    page_address: PageAddress,
     palette_level: Code<U<4>, PALETTE_LEVEL>,
     format: Signal<Local, Format>,
     raw: Signal<Local, Word>,
@@ -137,49 +142,47 @@ impl Logic for Sampler {
 
         // One axis serves both: u for a clock, and then v, whose taps stay on its output.
         self.axis.coordinate.next = signed_cast(self.request.q.val().v).into();
-        self.log_size.next = self.binding.q.val().log_height;
+        self.side.log.next = self.binding.q.val().log_height;
         if self.step.q.val() == Step::Address && !self.clocks.q.val().any() {
             self.axis.coordinate.next = signed_cast(self.request.q.val().u).into();
-            self.log_size.next = self.binding.q.val().log_width;
+            self.side.log.next = self.binding.q.val().log_width;
         }
-        self.axis.log_size.next = 0.into();
-        if self.log_size.val() > self.level.q.val() {
-            self.axis.log_size.next = (self.log_size.val() - self.level.q.val()).into();
-        }
+        self.side.times.next = self.level.q.val();
+        self.axis.log_size.next = self.side.halved.val();
         self.axis.bilinear.next = self.levels.val().bilinear;
         self.axis.mode.next = self.binding.q.val().address_v;
-        if self.step.q.val() == Step::Address && self.clocks.q.val() == 2 {
+        if self.step.q.val() == Step::Address && self.clocks.q.val() == self.mode_clock.code.val() {
             self.axis.mode.next = self.binding.q.val().address_u;
         }
         self.rows.next = self.axis.taps.val();
 
         // The tap, and its page.
         self.column.next = 1.into();
-        self.place.x.next = (self.columns.q.val().pairs << 1).into();
+        self.page_address.x.next = (self.columns.q.val().pairs << 1).into();
         if self.tap.q.val().get_bit(0) {
             self.column.next = 2.into();
-            self.place.x.next = ((self.columns.q.val().pairs >> 8) | 1).into();
+            self.page_address.x.next = ((self.columns.q.val().pairs >> 8) | 1).into();
         }
         self.row.next = 1.into();
-        self.place.y.next = (self.rows.val().pairs << 1).into();
+        self.page_address.y.next = (self.rows.val().pairs << 1).into();
         if self.tap.q.val().get_bit(1) {
             self.row.next = 2.into();
-            self.place.y.next = ((self.rows.val().pairs >> 8) | 1).into();
+            self.page_address.y.next = ((self.rows.val().pairs >> 8) | 1).into();
         }
         self.border.next = bits::<2>(self.columns.q.val().border & self.column.val()) != 0
             || bits::<2>(self.rows.val().border & self.row.val()) != 0;
-        self.place.binding.next = self.binding.q.val();
-        self.place.level.next = self.level.q.val();
+        self.page_address.binding.next = self.binding.q.val();
+        self.page_address.level.next = self.level.q.val();
         if self.in_palette.q.val() {
-            self.place.binding.next.long = true;
-            self.place.level.next = self.palette_level.code.val();
-            self.place.x.next = self.index.q.val().get_bits::<2>(0).to_bits().into();
-            self.place.y.next = (self.index.q.val() >> 2).into();
+            self.page_address.binding.next.long = true;
+            self.page_address.level.next = self.palette_level.code.val();
+            self.page_address.x.next = self.index.q.val().get_bits::<2>(0).to_bits().into();
+            self.page_address.y.next = (self.index.q.val() >> 2).into();
         }
-        self.cache.wanted.next.page = self.place.page.val();
-        self.cache.wanted.next.turn = self.request.q.val().turn;
-        self.cache.home.next = self.place.home.val();
-        self.cache.within_page.next = self.place.word.val();
+        self.cache.wanted.next.page = self.page_address.page.val();
+        self.cache.wanted.next.turn = self.request.q.val().sample;
+        self.cache.home.next = self.page_address.home.val();
+        self.cache.within_page.next = self.page_address.word.val();
         self.cache.start.next = false;
 
         // Each step asks for the word that the next one needs.
@@ -190,18 +193,18 @@ impl Logic for Sampler {
         }
         self.entry_number.next = unsigned_cast(self.entry.val());
         self.cache.address.next =
-            (self.turn_table.code.val() | (self.request.q.val().turn << 2) | self.entry_number.val()).into();
+            (self.sample_table.code.val() | (self.request.q.val().sample << 2) | self.entry_number.val()).into();
         if self.step.q.val() == Step::Idle {
             self.cache.address.next = self.address.val();
         }
 
         // The texel.
         self.dxt.format.next = self.binding.q.val().format;
-        self.dxt.index.next = ((self.place.y.val() << 2) | self.place.x.val().get_bits::<2>(0)).into();
+        self.dxt.index.next = ((self.page_address.y.val() << 2) | self.page_address.x.val().get_bits::<2>(0)).into();
         self.dxt.arrived.next = self.step.q.val() == Step::Block;
         self.dxt.word.next = self.word.val();
         self.dxt.ends.next = self.key.q.val();
-        self.place.of_block.next = self.dxt.wanted.val();
+        self.page_address.of_block.next = self.dxt.wanted.val();
         self.format.next = self.binding.q.val().format;
         self.raw.next = self.word.val();
         if self.border.val() || self.in_palette.q.val() {
@@ -253,7 +256,7 @@ impl Logic for Sampler {
                 }
                 self.columns.d.next = self.axis.taps.val();
                 self.clocks.d.next = (self.clocks.q.val() + 1).into();
-                if self.clocks.q.val() == 5 {
+                if self.clocks.q.val() == self.taps_clock.code.val() {
                     self.step.d.next = Step::Tap;
                 }
             }
@@ -286,7 +289,7 @@ impl Logic for Sampler {
             }
             Step::Expand => {
                 self.clocks.d.next = (self.clocks.q.val() + 1).into();
-                if self.clocks.q.val() == 4 {
+                if self.clocks.q.val() == self.dxt_clock.code.val() {
                     self.step.d.next = Step::Decode;
                 }
             }

@@ -1,10 +1,10 @@
 //! Which page a texel is in, where in it, and where the search for the page starts. No latency.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::compact::{Binding, FIRST_SLOT, Page, SLOTS};
-use hal6_rtl::prelude::*;
 
 #[derive(LogicBlock, Default)]
-pub struct PagePlace {
+pub struct PageAddress {
     pub binding: Signal<In, Binding>,
     pub level: Signal<In, U<4>>,
     pub x: Signal<In, U<10>>,
@@ -24,7 +24,7 @@ pub struct PagePlace {
 
 const _: () = assert!(FIRST_SLOT == 8 && SLOTS - FIRST_SLOT == 56);
 
-impl Logic for PagePlace {
+impl Logic for PageAddress {
     #[hdl_gen]
     fn update(&mut self) {
         self.across.next = (self.x.val() >> 1).into();

@@ -1,15 +1,14 @@
-//! How units are told what to do: each word is shown to all of them for a clock, and those that
-//! need it keep a copy. The front end shows registers and constants, and the loader the rest.
+//! The buses that carry registers, state and attributes to the units. Each word is on its bus for one clock, and the
+//! units that need it keep a copy. The front end drives registers and constants, and the loader drives the rest.
 
 mod tables;
 
-pub(crate) use tables::{Global, SlotTable};
+pub(crate) use tables::{Global, SlotTable, TABLE_LATENCY};
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::Register;
 use hal6_protocol::port::Port;
 use hal6_protocol::state::{GlobalWord, StageWord};
-
-use crate::prelude::*;
 
 /// Names one of the primitives in flight, whose attributes wait in the units' own memories.
 pub type Slot = U<4>;
@@ -29,7 +28,7 @@ codes! {
 }
 
 record! {
-    /// A write to a register, shown to every unit for one clock.
+    /// A write to a register, broadcast for one clock.
     pub struct RegisterWrite {
         /// A write is being made.
         valid: bool,
@@ -39,7 +38,7 @@ record! {
         value: Word,
     }
 
-    /// A write to one of the engine's constants, shown for one clock.
+    /// A write to one of the engine's constants, broadcast for one clock.
     pub struct ConstantWrite {
         /// A write is being made.
         valid: bool,
@@ -49,7 +48,7 @@ record! {
         value: U<36>,
     }
 
-    /// A word of pixel state, shown to every unit for one clock while no fragment is in flight.
+    /// A word of pixel state, broadcast for one clock while no fragment is in flight.
     pub struct StateWrite {
         /// Which part of the block the word is in.
         part: StatePart,
@@ -63,7 +62,7 @@ record! {
         value: Word,
     }
 
-    /// An attribute of a primitive, shown to every unit for one clock before its first fragment.
+    /// An attribute of a primitive, broadcast for one clock before its first fragment.
     pub struct AttributeWrite {
         /// What the value is; `End` if there is none.
         port: Port,

@@ -1,11 +1,14 @@
-//! Where a unit keeps the words that the loader shows it: state for a draw, attributes for a primitive.
+//! Where a unit keeps the words that the loader broadcasts: state for a draw, attributes for a primitive.
 
+use hal6_blocks::math::Code;
+use hal6_blocks::prelude::*;
 use hal6_protocol::port::Port;
 use hal6_protocol::state::GlobalWord;
 
 use super::{AttributeWrite, Slot, StatePart, StateWrite};
-use crate::math::Code;
-use crate::prelude::*;
+
+/// The clocks of a look-up in a table that is in logic cells: by slot here, or by stage in the texture unit.
+pub const TABLE_LATENCY: usize = 1;
 
 /// Keeps one [`GlobalWord`].
 #[derive(LogicBlock, Default)]
@@ -30,7 +33,7 @@ impl<T: Synth + Packed, const WORD: usize> Logic for Global<T, WORD> {
     }
 }
 
-/// Keeps the low `N` bits of the [`Port`] `OFFSET` after `PORT`, for every primitive. Latency 1.
+/// Keeps the low `N` bits of the [`Port`] `OFFSET` after `PORT`, for every primitive.
 #[derive(LogicBlock, Default)]
 pub struct SlotTable<const N: usize, const PORT: usize, const OFFSET: usize = 0> {
     pub clock: Signal<In, Clock>,

@@ -3,23 +3,23 @@
 //! The tags are looked up long before the data: a miss asks memory for its line at once, and the
 //! word then waits in a queue. By the time that it reaches the front, its line has mostly arrived.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::engine::Program;
 
 use super::engine::JobWord;
 use crate::activity::Activity;
-use crate::prelude::*;
 
 record! {
-    /// A run of words for a job's inbox.
-    pub struct Piece {
+    /// A DMA descriptor: a run of words for a job's inbox.
+    pub struct Descriptor {
         /// The address of the first; or the one word itself.
         value: Word,
         /// `value` is the word itself.
         literal: bool,
         /// The number of words less one.
         last: U<5>,
-        /// The first one's place in the inbox.
-        place: U<7>,
+        /// The first one's index in the inbox.
+        index: U<7>,
         /// The last one ends the job.
         ends: bool,
         /// What the job does.
@@ -41,17 +41,17 @@ record! {
     }
 }
 
-/// Splits pieces into words, and finds which of them start a new line.
+/// Splits descriptors into words, and finds which of them start a new line.
 #[derive(LogicBlock, Default)]
 struct Tags {
     clock: Signal<In, Clock>,
     forget: Signal<In, bool>,
-    i: Rx<Piece>,
-    /// Five more words may come out.
-    roomy: Signal<In, bool>,
+    i: Rx<Descriptor>,
+    /// Start no more words.
+    stall: Signal<In, bool>,
     wanted: Signal<Out, Wanted>,
     valid: Signal<Out, bool>,
-    piece: DFF<Piece>,
+    descriptor: DFF<Descriptor>,
     have: DFF<bool>,
     /// Counts down through the lines while they are forgotten.
     sweep: DFF<U<8>>,
@@ -66,34 +66,39 @@ struct Tags {
     old_2: DFF<Tag>,
     new_2: DFF<Tag>,
     word_3: DFF<Wanted>,
-    valid_3: Delay<bool, 3>,
+    valid_3: Delay<bool, { Tags::LATENCY - 1 }>,
+}
+
+impl Tags {
+    /// The clocks from `stall` to the `wanted` that it allows.
+    pub const LATENCY: usize = 4;
 }
 
 impl Logic for Tags {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, piece, have, sweep, going, word_1, address_1, writes_1, sweeps_1);
+        dff_setup!(self, clock, descriptor, have, sweep, going, word_1, address_1, writes_1, sweeps_1);
         dff_setup!(self, clock, word_2, old_2, new_2, word_3);
         clock!(self, clock, tags, valid_3);
-        self.going.d.next = self.roomy.val() && !self.sweep.q.val().get_bit(7) && !self.forget.val();
+        self.going.d.next = !self.stall.val() && !self.sweep.q.val().get_bit(7) && !self.forget.val();
 
-        self.word.next.value = self.piece.q.val().value;
-        self.word.next.place = self.piece.q.val().place;
-        self.word.next.ends = self.piece.q.val().ends && self.piece.q.val().last == 0;
-        self.word.next.program = self.piece.q.val().program;
+        self.word.next.value = self.descriptor.q.val().value;
+        self.word.next.index = self.descriptor.q.val().index;
+        self.word.next.ends = self.descriptor.q.val().ends && self.descriptor.q.val().last == 0;
+        self.word.next.program = self.descriptor.q.val().program;
         self.word_1.d.next.word = self.word.val();
-        self.word_1.d.next.literal = self.piece.q.val().literal;
-        self.address_1.d.next = self.piece.q.val().value;
+        self.word_1.d.next.literal = self.descriptor.q.val().literal;
+        self.address_1.d.next = self.descriptor.q.val().value;
         self.valid_3.i.next = self.have.q.val() && self.going.q.val();
-        self.writes_1.d.next = self.have.q.val() && self.going.q.val() && !self.piece.q.val().literal;
+        self.writes_1.d.next = self.have.q.val() && self.going.q.val() && !self.descriptor.q.val().literal;
         if self.going.q.val() {
-            self.piece.d.next.value = (self.piece.q.val().value + 1).into();
-            self.piece.d.next.last = (self.piece.q.val().last - 1).into();
-            self.piece.d.next.place = (self.piece.q.val().place + 1).into();
+            self.descriptor.d.next.value = (self.descriptor.q.val().value + 1).into();
+            self.descriptor.d.next.last = (self.descriptor.q.val().last - 1).into();
+            self.descriptor.d.next.index = (self.descriptor.q.val().index + 1).into();
         }
-        self.i.ready.next = !self.have.q.val() || (self.going.q.val() && self.piece.q.val().last == 0);
+        self.i.ready.next = !self.have.q.val() || (self.going.q.val() && self.descriptor.q.val().last == 0);
         if self.i.ready.val() {
-            self.piece.d.next = self.i.data.val();
+            self.descriptor.d.next = self.i.data.val();
             self.have.d.next = self.i.valid.val();
         }
 
@@ -123,14 +128,14 @@ impl Logic for Tags {
     }
 }
 
-/// Pieces in, words out.
+/// Descriptors in, words out.
 #[derive(LogicBlock, Default)]
 pub struct Gather {
     pub clock: Signal<In, Clock>,
     /// A pulse while it is empty: memory may have changed.
     pub forget: Signal<In, bool>,
-    /// The pieces of jobs.
-    pub i: Rx<Piece>,
+    /// The descriptors of jobs.
+    pub i: Rx<Descriptor>,
     /// Their words.
     pub o: Tx<JobWord>,
     /// Reads lines.
@@ -141,35 +146,35 @@ pub struct Gather {
     pub activity: Signal<Out, Activity>,
     tags: Tags,
     looked_up: Signal<Local, JobWord>,
-    waiting: DeepFifo<Wanted, 9, 6>,
-    misses: Fifo<Address, 4, 6>,
-    /// The lines that are asked for and not yet in the cache. `arrived` has room for 32.
-    owed: DFF<U<6>>,
+    waiting: DeepFifo<Wanted, 9, { margin(Tags::LATENCY) + 1 }>,
+    misses: Fifo<Address, 4, { margin(Tags::LATENCY) + 1 }>,
+    /// A credit counter: the lines that are asked for and not yet in the cache. `arrived` has room for 32.
+    outstanding: DFF<U<6>>,
     asks: Signal<Local, bool>,
     arrived: DeepFifo<Word, 9>,
     /// The words of the front word's line that have been put in the cache.
     filled: DFF<U<4>>,
-    repaid: DFF<bool>,
+    line_used: DFF<bool>,
     incomplete: Signal<Local, bool>,
     front: Signal<Local, JobWord>,
     address: Signal<Local, Word>,
     lines: Ram<Word, 10>,
     reading: DFF<Wanted>,
     fetched: DFF<JobWord>,
-    delivering: Delay<bool, 2>,
-    words: Fifo<JobWord, 4, 3>,
+    delivering: Delay<bool, { RAM_LATENCY + 1 }>,
+    words: Fifo<JobWord, 4, { margin(RAM_LATENCY + 1) }>,
     doing: DFF<Activity>,
 }
 
 impl Logic for Gather {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, owed, filled, repaid, reading, fetched, doing);
+        dff_setup!(self, clock, outstanding, filled, line_used, reading, fetched, doing);
         clock!(self, clock, tags, waiting, misses, arrived, lines, delivering, words);
-        Rx::<Piece>::link(&mut self.i, &mut self.tags.i);
+        Rx::<Descriptor>::link(&mut self.i, &mut self.tags.i);
         Tx::<JobWord>::link(&mut self.o, &mut self.words.o);
         self.tags.forget.next = self.forget.val();
-        self.tags.roomy.next = self.waiting.roomy.val() && self.misses.roomy.val();
+        self.tags.stall.next = self.waiting.almost_full.val() || self.misses.almost_full.val();
         self.waiting.i.data.next = self.tags.wanted.val();
         self.waiting.i.valid.next = self.tags.valid.val();
         self.looked_up.next = self.tags.wanted.val().word;
@@ -178,11 +183,12 @@ impl Logic for Gather {
 
         self.memory.burst.next.address = self.misses.o.data.val();
         self.memory.burst.next.last = 7.into();
-        self.memory.request.next = self.misses.o.valid.val() && !self.owed.q.val().get_bit(5);
+        self.memory.request.next = self.misses.o.valid.val() && !self.outstanding.q.val().get_bit(5);
         self.asks.next = self.memory.request.val() && self.memory.accept.val();
         self.misses.o.ready.next = self.asks.val();
-        self.owed.d.next = (self.owed.q.val() + bits::<1>(self.asks.val()) - bits::<1>(self.repaid.q.val())).into();
-        self.missed.next = self.repaid.q.val();
+        self.outstanding.d.next =
+            (self.outstanding.q.val() + bits::<1>(self.asks.val()) - bits::<1>(self.line_used.q.val())).into();
+        self.missed.next = self.line_used.q.val();
         self.arrived.i.data.next = self.memory.data.val();
         self.arrived.i.valid.next = self.memory.arrived.val();
 
@@ -199,9 +205,9 @@ impl Logic for Gather {
             self.filled.d.next = (self.filled.q.val() + 1).into();
         }
 
-        self.waiting.o.ready.next = !self.incomplete.val() && self.words.roomy.val();
+        self.waiting.o.ready.next = !self.incomplete.val() && !self.words.almost_full.val();
         self.delivering.i.next = self.waiting.o.valid.val() && self.waiting.o.ready.val();
-        self.repaid.d.next = self.delivering.i.val() && self.waiting.o.data.val().missed;
+        self.line_used.d.next = self.delivering.i.val() && self.waiting.o.data.val().missed;
         if self.delivering.i.val() {
             self.filled.d.next = 0.into();
         }

@@ -6,8 +6,8 @@
 //! sequencer ─┘                    └─ planes, to the renderer
 //! ```
 //!
-//! The same engines do all the arithmetic. `Transform` and `Assemble` take the upper way, once for
-//! each draw; `Render` takes the lower way, once for the frame.
+//! The same engines do all the arithmetic. `Transform` and `Assemble` take the upper path, once for
+//! each draw; `Render` takes the lower path, once for the frame.
 
 mod assembler;
 mod binner;
@@ -17,12 +17,12 @@ mod sequencer;
 #[cfg(test)]
 mod tests;
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::Task;
 use hal6_protocol::port::{Port, PortWord, Transformed};
 
 use crate::activity::Activity;
 use crate::broadcast::{ConstantWrite, RegisterWrite};
-use crate::prelude::*;
 use assembler::Assembler;
 use binner::Binner;
 use engine::{Engines, JobWord};
@@ -131,7 +131,7 @@ impl Logic for Geometry {
         self.render.next = self.starts_render.q.val();
         self.gather.forget.next = self.starts_draw.q.val() || self.starts_render.q.val();
 
-        // The way of the jobs.
+        // The jobs, from their sources through the engines.
         self.binner.look_at.next = self.sequencer.look_at.val();
         self.sequencer.bin.next = self.binner.bin.val();
         self.gather.i.valid.next = self.assembler.o.valid.val() || self.sequencer.o.valid.val();

@@ -1,15 +1,15 @@
-//! The tile sequencer: reads each tile's bin in turn, and makes a set-up job of each entry.
+//! The tile sequencer: reads each tile's bin, and makes a set-up job of each entry.
 
+use hal6_blocks::math::Code;
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Frame, Register};
 use hal6_protocol::engine::{Program, inbox};
 use hal6_protocol::port::Bounds;
 use hal6_protocol::state::GlobalWord;
 
-use super::binner::bins::{Bin, Entry, Tile};
-use super::gather::Piece;
+use super::binner::bins::{Bin, Coordinate, Entry, Tile};
+use super::gather::Descriptor;
 use crate::broadcast::RegisterWrite;
-use crate::math::Code;
-use crate::prelude::*;
 
 codes! {
     enum Step {
@@ -55,7 +55,9 @@ struct Reader {
     at_tail: DFF<bool>,
     /// The words of the chunk yet to come, less one.
     left: DFF<U<5>>,
-    items: DeepFifo<Item, 8, 32>,
+    items: DeepFifo<Item, 8, BURST_WORDS>,
+    last_x: Signal<Local, Coordinate>,
+    last_y: Signal<Local, Coordinate>,
 }
 
 impl Logic for Reader {
@@ -73,6 +75,8 @@ impl Logic for Reader {
         self.items.i.data.next.tile = self.look_at.val();
         self.items.i.data.next.ends_tile = self.step.q.val() == Step::Finish;
         self.items.i.valid.next = false;
+        self.last_x.next = unsigned_cast(self.frame.val().last_x);
+        self.last_y.next = unsigned_cast(self.frame.val().last_y);
 
         match self.step.q.val() {
             Step::Idle => {
@@ -94,7 +98,7 @@ impl Logic for Reader {
                 if self.at_tail.d.val() {
                     self.left.d.next = ((self.rest.q.val().filled << 2) - 1).into();
                 }
-                if self.items.roomy.val() {
+                if !self.items.almost_full.val() {
                     self.step.d.next = Step::Request;
                     if self.rest.q.val().filled == 0 {
                         self.step.d.next = Step::Finish;
@@ -123,10 +127,10 @@ impl Logic for Reader {
                 self.items.i.valid.next = true;
                 self.column.d.next = (self.column.q.val() + 1).into();
                 self.step.d.next = Step::Ask;
-                if self.column.q.val() == bits::<5>(self.frame.val().last_x >> 6) {
+                if self.column.q.val() == self.last_x.val().tile {
                     self.column.d.next = 0.into();
                     self.row.d.next = (self.row.q.val() + 1).into();
-                    if self.row.q.val() == bits::<5>(self.frame.val().last_y >> 6) {
+                    if self.row.q.val() == self.last_y.val().tile {
                         self.step.d.next = Step::Idle;
                     }
                 }
@@ -136,7 +140,7 @@ impl Logic for Reader {
 }
 
 codes! {
-    /// The pieces of a set-up job, in the order of the inbox from `STATE` on, and then the records.
+    /// The descriptors of a set-up job, in the order of the inbox from `STATE` on, and then the records.
     enum Part {
         State,
         Bounds,
@@ -151,7 +155,7 @@ codes! {
 
 const _: () = assert!(inbox::STATE + Part::StateWords as usize == inbox::STATE_WORDS && inbox::SHAPE_PLACE == 30);
 
-/// The jobs of `Render`. A piece each clock, and four more clocks for each job.
+/// The jobs of `Render`. A descriptor each clock, and four more clocks for each job.
 #[derive(LogicBlock, Default)]
 pub struct Sequencer {
     pub clock: Signal<In, Clock>,
@@ -165,8 +169,8 @@ pub struct Sequencer {
     pub bin: Signal<In, Bin>,
     /// Reads chunks.
     pub memory: ReadClient,
-    /// The pieces of the jobs.
-    pub o: Tx<Piece>,
+    /// The descriptors of the jobs.
+    pub o: Tx<Descriptor>,
     /// It has nothing more to give. It is late by up to 8 clocks in saying that it has.
     pub idle: Signal<Out, bool>,
     named: Signal<Local, Register>,
@@ -179,22 +183,25 @@ pub struct Sequencer {
     ends_tile: DFF<bool>,
     entry: Signal<Local, Entry>,
     bounds: Signal<Local, Bounds>,
+    /// The first pixel of the bounds, on the screen.
+    x: Signal<Local, Coordinate>,
+    y: Signal<Local, Coordinate>,
     number: DFF<U<3>>,
     part: Signal<Local, Part>,
     shape: Signal<Local, U<2>>,
     job: Signal<Local, Program>,
     header: Code<U<7>, { inbox::STATE }>,
     last_state_word: Code<U<5>, { GlobalWord::TextureSetup as usize }>,
-    pieces: Skid<Piece>,
+    descriptors: Skid<Descriptor>,
 }
 
 impl Logic for Sequencer {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, frame, words, count, tile, ends_tile, number);
-        clock!(self, clock, reader, pieces);
+        clock!(self, clock, reader, descriptors);
         ReadClient::link(&mut self.memory, &mut self.reader.memory);
-        Tx::<Piece>::link(&mut self.o, &mut self.pieces.o);
+        Tx::<Descriptor>::link(&mut self.o, &mut self.descriptors.o);
         self.named.next = self.register.val().register;
         if self.register.val().valid && (self.named.val() == Register::Frame) {
             self.frame.d.next = unsigned_cast(self.register.val().value);
@@ -219,48 +226,46 @@ impl Logic for Sequencer {
 
         self.entry.next = unsigned_cast(self.words.q.val());
         self.bounds.next = self.entry.val().bounds;
+        self.x.next.tile = self.tile.q.val().get_bits::<5>(0);
+        self.x.next.offset = self.bounds.val().min_x;
+        self.y.next.tile = self.tile.q.val().get_bits::<5>(5);
+        self.y.next.offset = self.bounds.val().min_y;
         self.part.next = unsigned_cast(self.number.q.val());
         self.shape.next = unsigned_cast(self.entry.val().shape);
         self.job.next = Program::Setup;
         if self.ends_tile.q.val() {
             self.job.next = Program::TileEnd;
         }
-        self.pieces.i.valid.next = self.count.q.val().get_bit(2);
-        self.pieces.i.data.next.program = self.job.val();
-        self.pieces.i.data.next.ends = self.ends_tile.q.val() || (self.part.val() == Part::Corner2);
-        self.pieces.i.data.next.place = (self.header.code.val() | self.number.q.val()).into();
-        self.pieces.i.data.next.literal = !self.number.q.val().get_bit(2);
-        self.pieces.i.data.next.last = 0.into();
+        self.descriptors.i.valid.next = self.count.q.val().get_bit(2);
+        self.descriptors.i.data.next.program = self.job.val();
+        self.descriptors.i.data.next.ends = self.ends_tile.q.val() || (self.part.val() == Part::Corner2);
+        self.descriptors.i.data.next.index = (self.header.code.val() | self.number.q.val()).into();
+        self.descriptors.i.data.next.literal = !self.number.q.val().get_bit(2);
+        self.descriptors.i.data.next.last = 0.into();
         if self.number.q.val() > 4 {
-            self.pieces.i.data.next.place = ((self.number.q.val() - 5) << 5).into();
-            self.pieces.i.data.next.last = (self.entry.val().record_words - 1).into();
+            self.descriptors.i.data.next.index = ((self.number.q.val() - 5) << 5).into();
+            self.descriptors.i.data.next.last = (self.entry.val().record_words - 1).into();
         }
         match self.part.val() {
             Part::State => {
-                self.pieces.i.data.next.value =
+                self.descriptors.i.data.next.value =
                     ((self.shape.val() << 30) | (self.entry.val().state_words << 23) | (self.entry.val().state << 3))
                         .into();
             }
-            Part::Bounds => self.pieces.i.data.next.value = unsigned_cast(self.bounds.val()),
-            Part::PixelX => {
-                self.pieces.i.data.next.value =
-                    ((self.tile.q.val().get_bits::<5>(0) << 6) | self.bounds.val().min_x).into();
-            }
-            Part::PixelY => {
-                self.pieces.i.data.next.value =
-                    ((self.tile.q.val().get_bits::<5>(5) << 6) | self.bounds.val().min_y).into();
-            }
+            Part::Bounds => self.descriptors.i.data.next.value = unsigned_cast(self.bounds.val()),
+            Part::PixelX => self.descriptors.i.data.next.value = unsigned_cast(self.x.val()),
+            Part::PixelY => self.descriptors.i.data.next.value = unsigned_cast(self.y.val()),
             Part::StateWords => {
-                self.pieces.i.data.next.value = (self.entry.val().state << 3).into();
-                self.pieces.i.data.next.last = self.last_state_word.code.val();
+                self.descriptors.i.data.next.value = (self.entry.val().state << 3).into();
+                self.descriptors.i.data.next.last = self.last_state_word.code.val();
             }
-            Part::Corner0 => self.pieces.i.data.next.value = self.entry.val().corner0.to_bits().into(),
-            Part::Corner1 => self.pieces.i.data.next.value = self.entry.val().corner1.to_bits().into(),
-            Part::Corner2 => self.pieces.i.data.next.value = self.entry.val().corner2.to_bits().into(),
+            Part::Corner0 => self.descriptors.i.data.next.value = self.entry.val().corner0.to_bits().into(),
+            Part::Corner1 => self.descriptors.i.data.next.value = self.entry.val().corner1.to_bits().into(),
+            Part::Corner2 => self.descriptors.i.data.next.value = self.entry.val().corner2.to_bits().into(),
         }
-        if self.pieces.i.valid.val() && self.pieces.i.ready.val() {
+        if self.descriptors.i.valid.val() && self.descriptors.i.ready.val() {
             self.number.d.next = (self.number.q.val() + 1).into();
-            if self.pieces.i.data.val().ends {
+            if self.descriptors.i.data.val().ends {
                 self.count.d.next = 0.into();
             }
         }

@@ -1,16 +1,20 @@
 //! The performance counters. Each has 6 bits in flip-flops. A sweep visits one counter in each
 //! clock, before those bits can wrap twice, and brings its 32 bits in block RAM up to date.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Counter, Unit};
 
 use crate::activity::Activity;
-use crate::prelude::*;
 
 /// The units whose activity is counted.
 pub const UNITS: usize = Unit::ALL.len();
 
 /// Every `Counter`, then three for each unit.
 const COUNTERS: usize = Counter::ALL.len() + 3 * UNITS;
+
+/// The clocks from a visit until the counter's total is read, and until it is written back.
+const READ: usize = RAM_LATENCY + 1;
+const WRITE: usize = READ + 2;
 
 record! {
     /// What happens in this clock: a bit for each `Counter`, in their order.
@@ -94,8 +98,8 @@ pub struct Counters {
     low: LowBits,
     totals: Ram<Word, 6>,
     visit: DFF<U<6>>,
-    visited: Delay<U<6>, 4>,
-    sample: Delay<U<6>, 2>,
+    visited: Delay<U<6>, WRITE>,
+    sample: Delay<U<6>, READ>,
     total: DFF<Word>,
     spliced: DFF<Word>,
     wrapped: DFF<bool>,

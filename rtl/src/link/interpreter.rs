@@ -1,6 +1,7 @@
 //! Carries out commands, one at a time. It takes a word in each clock that one is offered: from the link, or
 //! during a `Call` from memory.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Header, Opcode, Task};
 use hal6_protocol::diagnostics::MEMORY_REPORT;
 use hal6_protocol::extended::{Column, Extended, ExtendedHeader, Work};
@@ -8,11 +9,10 @@ use hal6_protocol::packet::{Envelope, Kind};
 
 use super::copier::Copier;
 use super::counters::Reading;
+use super::dma::Dma;
 use super::list::ListFetcher;
-use super::mover::Mover;
 use super::words::PacketWord;
 use crate::broadcast::{ConstantWrite, RegisterWrite};
-use crate::prelude::*;
 
 codes! {
     /// Where the interpreter is in a command.
@@ -25,11 +25,11 @@ codes! {
         Load,
         /// Waiting for the address of a read or a write.
         Locate,
-        /// Letting the mover write.
+        /// Letting the DMA write.
         Store,
         /// Starting a reply.
         Announce,
-        /// Filling it, from the mover or the counters.
+        /// Filling it, from the DMA or the counters.
         Answer,
         /// Waiting for a task.
         Work,
@@ -86,7 +86,7 @@ pub struct Interpreter {
     calling: DFF<bool>,
     list: ListFetcher,
     copier: Copier,
-    /// The copier has the port that it shares with the mover.
+    /// The copier has the port that it shares with the DMA.
     copier_reads: DFF<bool>,
     work: DFF<Work>,
     /// The high bits of the constants that a `WriteColumn` has yet to write.
@@ -94,7 +94,7 @@ pub struct Interpreter {
     /// The position after the last word taken, and after the last command.
     taken: DFF<U<16>>,
     ended: DFF<U<16>>,
-    mover: Mover,
+    dma: Dma,
     words_read: Skid<Word>,
     register_write: DFF<RegisterWrite>,
     constant_write: DFF<ConstantWrite>,
@@ -120,10 +120,10 @@ impl Logic for Interpreter {
     fn update(&mut self) {
         dff_setup!(self, clock, step, header, taken, ended, register_write, constant_write, starting);
         dff_setup!(self, clock, extension, extended, calling, copier_reads, work, high);
-        clock!(self, clock, mover, words_read, reply, list, copier);
+        clock!(self, clock, dma, words_read, reply, list, copier);
         ReadClient::link(&mut self.list_reads, &mut self.list.memory);
         WriteClient::link(&mut self.copy_writes, &mut self.copier.writes);
-        WriteClient::link(&mut self.writes, &mut self.mover.writes);
+        WriteClient::link(&mut self.writes, &mut self.dma.writes);
         self.o.data.next = self.reply.o.data.val();
         self.o.valid.next = self.reply.o.valid.val();
         self.reply.o.ready.next = self.o.ready.val();
@@ -151,16 +151,16 @@ impl Logic for Interpreter {
         self.list.first_entry.next = self.word.val().get_bits::<23>(0);
         self.list.segments.next = self.extension.q.val().operand.to_bits().into();
 
-        // The mover and the copier never work together, so one port reads for both.
+        // The DMA and the copier never work together, so one port reads for both.
         self.copier_reads.d.next = self.step.q.val() == Step::Copy;
-        self.reads.burst.next = self.mover.reads.burst.val();
+        self.reads.burst.next = self.dma.reads.burst.val();
         if self.copier_reads.q.val() {
             self.reads.burst.next = self.copier.reads.burst.val();
         }
-        self.reads.request.next = self.mover.reads.request.val() || self.copier.reads.request.val();
-        self.mover.reads.accept.next = self.reads.accept.val();
-        self.mover.reads.data.next = self.reads.data.val();
-        self.mover.reads.arrived.next = self.reads.arrived.val() && !self.copier_reads.q.val();
+        self.reads.request.next = self.dma.reads.request.val() || self.copier.reads.request.val();
+        self.dma.reads.accept.next = self.reads.accept.val();
+        self.dma.reads.data.next = self.reads.data.val();
+        self.dma.reads.arrived.next = self.reads.arrived.val() && !self.copier_reads.q.val();
         self.copier.reads.accept.next = self.reads.accept.val();
         self.copier.reads.data.next = self.reads.data.val();
         self.copier.reads.arrived.next = self.reads.arrived.val() && self.copier_reads.q.val();
@@ -177,13 +177,13 @@ impl Logic for Interpreter {
         self.work.d.next.render = false;
         self.work.d.next.flip = false;
 
-        self.mover.start.next = false;
-        self.mover.address.next = self.word.val().get_bits::<23>(0);
-        self.mover.count.next = self.header.q.val().count;
-        self.mover.write.next = self.opcode.val() == Opcode::WriteMemory;
-        self.mover.i.data.next = self.word.val();
-        self.mover.i.valid.next = self.offered.val();
-        Tx::<Word>::join(&mut self.mover.o, &mut self.words_read.i);
+        self.dma.start.next = false;
+        self.dma.address.next = self.word.val().get_bits::<23>(0);
+        self.dma.count.next = self.header.q.val().count;
+        self.dma.write.next = self.opcode.val() == Opcode::WriteMemory;
+        self.dma.i.data.next = self.word.val();
+        self.dma.i.valid.next = self.offered.val();
+        Tx::<Word>::join(&mut self.dma.o, &mut self.words_read.i);
         self.words_read.o.ready.next = false;
 
         self.kind.next = Kind::Reply;
@@ -267,7 +267,7 @@ impl Logic for Interpreter {
             }
             Step::Locate => {
                 self.wanted.next = true;
-                self.mover.start.next = self.offered.val();
+                self.dma.start.next = self.offered.val();
                 if self.offered.val() {
                     self.step.d.next = Step::Announce;
                     if self.opcode.val() == Opcode::WriteMemory {
@@ -276,8 +276,8 @@ impl Logic for Interpreter {
                 }
             }
             Step::Store => {
-                self.wanted.next = self.mover.i.ready.val();
-                if self.mover.idle.val() {
+                self.wanted.next = self.dma.i.ready.val();
+                if self.dma.idle.val() {
                     self.step.d.next = Step::Fetch;
                 }
             }

@@ -1,9 +1,11 @@
-//! Fetches the commands of a `Call`: each entry of its table in turn, and then that segment's words, in bursts
+//! Fetches the commands of a `Call`: each entry of its table, and then that segment's words, in bursts
 //! of up to 16. It runs up to 32 words ahead of the interpreter, so most of the memory's latency passes during tasks.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::extended::Segment;
 
-use crate::prelude::*;
+/// The words of the longest burst.
+const BURST: usize = 16;
 
 codes! {
     enum ListStep {
@@ -35,17 +37,17 @@ pub struct ListFetcher {
     in_segment: DFF<bool>,
     burst: DFF<Burst>,
     /// The burst's words that have yet to arrive, less one.
-    owed: DFF<U<4>>,
+    outstanding: DFF<U<4>>,
     /// The words in the queue.
     held: DFF<U<6>>,
-    /// The slack is a burst, and the word before it, which `roomy` has yet to count.
-    queue: Fifo<Word, 5, 17>,
+    /// The margin is a burst, and the word before it, which `almost_full` has yet to count.
+    queue: Fifo<Word, 5, { BURST + 1 }>,
 }
 
 impl Logic for ListFetcher {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, step, entry, entries, rest, in_segment, burst, owed, held);
+        dff_setup!(self, clock, step, entry, entries, rest, in_segment, burst, outstanding, held);
         clock!(self, clock, queue);
         self.o.data.next = self.queue.o.data.val();
         self.o.valid.next = self.queue.o.valid.val();
@@ -78,7 +80,7 @@ impl Logic for ListFetcher {
                     if self.rest.q.val().last > 15 {
                         self.burst.d.next.last = 15.into();
                     }
-                    if self.queue.roomy.val() {
+                    if !self.queue.almost_full.val() {
                         self.step.d.next = ListStep::Ask;
                     }
                 } else if self.entries.q.val().any() {
@@ -88,21 +90,21 @@ impl Logic for ListFetcher {
                 }
             }
             ListStep::Ask => {
-                self.owed.d.next = self.burst.q.val().last.to_bits().into();
+                self.outstanding.d.next = self.burst.q.val().last.to_bits().into();
                 if self.memory.accept.val() {
                     self.step.d.next = ListStep::Receive;
                 }
             }
             ListStep::Receive => {
                 if self.memory.arrived.val() {
-                    self.owed.d.next = (self.owed.q.val() - 1).into();
+                    self.outstanding.d.next = (self.outstanding.q.val() - 1).into();
                     if !self.in_segment.q.val() {
                         self.rest.d.next = unsigned_cast(self.memory.data.val());
                         self.in_segment.d.next = true;
                         self.entry.d.next = (self.entry.q.val() + 1).into();
                         self.entries.d.next = (self.entries.q.val() - 1).into();
                         self.step.d.next = ListStep::Plan;
-                    } else if !self.owed.q.val().any() {
+                    } else if !self.outstanding.q.val().any() {
                         self.rest.d.next.address = (self.rest.q.val().address + 16).into();
                         self.rest.d.next.last = (self.rest.q.val().last - 16).into();
                         self.in_segment.d.next = self.rest.q.val().last > 15;

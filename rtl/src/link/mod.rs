@@ -2,7 +2,7 @@
 //!
 //! ```text
 //!                      memory ─ list fetcher ─┐
-//! rx ─ deframer ─ receive buffer ─ joiner ─ interpreter ─ registers, constants, tasks, mover, copier
+//! rx ─ deframer ─ receive buffer ─ joiner ─ interpreter ─ registers, constants, tasks, DMA, copier
 //!                       │ polls                  │ replies, counters
 //! tx ─ transmitter ─ splitter ─────────────── reporter
 //! ```
@@ -11,17 +11,21 @@
 
 mod copier;
 mod counters;
+mod dma;
 mod interpreter;
 mod list;
 mod monitor;
-mod mover;
-pub mod packet;
+
 mod reporter;
-mod uart;
+
 mod words;
 
-pub use uart::Uart;
+// Paths of the first release.
+pub use hal6_blocks::link::{Uart, packet};
 
+use hal6_blocks::link::packet::{Deframer, PacketByte, ReceiveBuffer, Transmitter};
+use hal6_blocks::math::Code;
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::Task;
 use hal6_protocol::diagnostics::MemoryReport;
 use hal6_protocol::extended::{FIFO_BACKLOG, Frames, Work};
@@ -30,13 +34,10 @@ use hal6_protocol::packet::{BoardInfo, WIDE_BUFFER_LOG};
 use self::counters::{Counters, Events, UNITS};
 use self::interpreter::Interpreter;
 use self::monitor::Monitor;
-use self::packet::{Deframer, PacketByte, ReceiveBuffer, Transmitter};
 use self::reporter::Reporter;
 use self::words::{Joiner, PacketWord, Splitter};
 use crate::activity::Activity;
 use crate::broadcast::{ConstantWrite, RegisterWrite};
-use crate::math::Code;
-use crate::prelude::*;
 
 /// Receives packets, carries out their commands and answers.
 #[derive(LogicBlock, Default)]
@@ -111,7 +112,7 @@ pub struct FrontEnd {
     /// The bytes of commands that have arrived and not ended.
     backlog: DFF<U<16>>,
     backlog_limit: Code<U<16>, { FIFO_BACKLOG as usize }>,
-    roomy: DFF<bool>,
+    has_room: DFF<bool>,
     counting: Signal<Local, bool>,
 }
 
@@ -135,7 +136,7 @@ impl FrontEnd {
 impl Logic for FrontEnd {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, events, working, backlog, roomy);
+        dff_setup!(self, clock, events, working, backlog, has_room);
         clock!(self, clock, deframer, buffer, joiner, interpreter, counters, monitor, reporter, splitter, transmitter);
 
         // From the host to the pipeline.
@@ -151,8 +152,8 @@ impl Logic for FrontEnd {
         self.background.next = self.interpreter.background.val();
         self.interpreter.in_background.next = self.in_background.val();
         self.backlog.d.next = (self.buffer.received.val() - self.interpreter.position.val()).into();
-        self.roomy.d.next = self.backlog.q.val() < self.backlog_limit.code.val();
-        self.rx_room.next = self.roomy.q.val();
+        self.has_room.d.next = self.backlog.q.val() < self.backlog_limit.code.val();
+        self.rx_room.next = self.has_room.q.val();
         ReadClient::link(&mut self.list_reads, &mut self.interpreter.list_reads);
         WriteClient::link(&mut self.copy_writes, &mut self.interpreter.copy_writes);
         ReadClient::link(&mut self.reads, &mut self.interpreter.reads);

@@ -1,11 +1,11 @@
 //! Keeps the `Status` up to date, from which the host tells a long task from a stalled one.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::Counter;
 use hal6_protocol::packet::{Status, TIME_STEP_LOG};
 
 use super::counters::{Events, Reading, UNITS};
 use crate::activity::Activity;
-use crate::prelude::*;
 
 #[derive(LogicBlock, Default)]
 pub struct Monitor {

@@ -1,12 +1,12 @@
 //! Says what the board is and how far it has come, between the interpreter's replies.
 //! It works beside the interpreter, so it answers while a task runs. A word each clock.
 
+use hal6_blocks::link::packet::Identity;
+use hal6_blocks::prelude::*;
 use hal6_protocol::extended::{Frames, REVISION};
 use hal6_protocol::packet::{BoardInfo, Envelope, Kind, Status};
 
-use super::packet::Identity;
 use super::words::PacketWord;
-use crate::prelude::*;
 
 #[derive(LogicBlock, Default)]
 pub struct Reporter {

@@ -1,12 +1,12 @@
 //! The front end behind a slow wire and a slow memory. `hal6-sim` tests it with the driver.
 
+use hal6_blocks::bench::{Bench, Memory, Sink, Source};
+use hal6_blocks::prelude::*;
 use hal6_protocol::VERSION;
 use hal6_protocol::command::{Header, Opcode};
 use hal6_protocol::packet::{BoardInfo, Decoder, Kind, Packet, Status, from_words};
 
 use super::FrontEnd;
-use crate::bench::{Bench, Memory, Sink, Source};
-use crate::prelude::*;
 
 fn command(opcode: Opcode, count: usize, address: u32) -> Vec<u32> {
     vec![Header { opcode, first: 0.into(), count: count.into() }.word(), address]

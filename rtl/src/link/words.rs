@@ -1,7 +1,7 @@
 //! Between the bytes of packets and the words of commands, lowest byte first. A byte each clock.
 
-use super::packet::PacketByte;
-use crate::prelude::*;
+use hal6_blocks::link::packet::PacketByte;
+use hal6_blocks::prelude::*;
 
 record! {
     /// A word of a packet's envelope or body.

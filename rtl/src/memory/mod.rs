@@ -1,11 +1,14 @@
-//! Memories on the chip, and the way to the one outside it.
+//! The tile buffer, and the arbiter of the board's memory.
 
 mod arbiter;
-mod port;
-mod ram;
+
 mod tile;
 
 pub use arbiter::Arbiter;
-pub use port::{Burst, MemoryClient, MemoryServer, ReadClient, ReadServer, WriteClient, WriteServer};
-pub use ram::{Ram, SmallRam};
+
 pub(crate) use tile::TileBuffer;
+
+// Paths of the first release.
+pub use hal6_blocks::memory::{
+    Burst, MemoryClient, MemoryServer, Ram, ReadClient, ReadServer, SmallRam, WriteClient, WriteServer,
+};

@@ -1,55 +1,55 @@
 //! The depth test, by z or by w, and what a fragment leaves in the depth and stencil buffer.
 
+use hal6_blocks::pixel::depth::{ClampW, Comparison, DepthBias};
+use hal6_blocks::pixel::stencil::StencilTest;
+use hal6_blocks::prelude::*;
 use hal6_protocol::state::{PixelState, References, StencilState};
 
-use super::compare::Comparison;
-use super::stencil::StencilTest;
-use crate::prelude::*;
-
-/// The code that a fragment is tested with and writes. Latency 2.
+/// The code that a fragment is tested with and writes.
 #[derive(LogicBlock, Default)]
-pub struct DepthCode {
+pub struct FragmentCode {
     pub clock: Signal<In, Clock>,
     pub by_w: Signal<In, bool>,
     /// `ZBIAS`, in units of 256 codes.
     pub bias: Signal<In, U<5>>,
-    pub z: Signal<In, U<24>>,
-    pub w: Signal<In, U<32>>,
-    pub code: Signal<Out, U<24>>,
-    chosen: DFF<U<24>>,
-    difference: Signal<Local, U<25>>,
-    biased: DFF<U<24>>,
+    pub z: Signal<In, DepthCode>,
+    pub w: Signal<In, EyeW>,
+    pub code: Signal<Out, DepthCode>,
+    clamp_w: ClampW,
+    chosen: DFF<DepthCode>,
+    depth_bias: DepthBias,
+    biased: DFF<DepthCode>,
 }
 
-impl Logic for DepthCode {
+impl FragmentCode {
+    /// The clocks from the inputs to the output.
+    pub const LATENCY: usize = 2;
+}
+
+impl Logic for FragmentCode {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, chosen, biased);
-        if !self.by_w.val() {
-            self.chosen.d.next = self.z.val();
-        } else if self.w.val().get_bits::<8>(24).any() {
-            self.chosen.d.next = 0xff_ffff.into();
-        } else {
-            self.chosen.d.next = self.w.val().get_bits::<24>(0);
+        self.clamp_w.i.next = self.w.val();
+        self.chosen.d.next = self.z.val();
+        if self.by_w.val() {
+            self.chosen.d.next = self.clamp_w.o.val();
         }
-
-        self.difference.next = (self.chosen.q.val() - (self.bias.val() << 8)).into();
-        self.biased.d.next = self.difference.val().get_bits::<24>(0);
-        if self.difference.val().get_bit(24) {
-            self.biased.d.next = 0.into();
-        }
+        self.depth_bias.depth.next = self.chosen.q.val();
+        self.depth_bias.bias.next = self.bias.val();
+        self.biased.d.next = self.depth_bias.biased.val();
         self.code.next = self.biased.q.val();
     }
 }
 
-/// Both tests, and the buffer's new value. Latency 3.
+/// Both tests, and the buffer's new value.
 #[derive(LogicBlock, Default)]
 pub struct DepthStencilTest {
     pub clock: Signal<In, Clock>,
     pub pixel: Signal<In, PixelState>,
     pub stencil: Signal<In, StencilState>,
     pub references: Signal<In, References>,
-    pub incoming: Signal<In, U<24>>,
+    pub incoming: Signal<In, DepthCode>,
     pub stored: Signal<In, DepthStencil>,
     pub updated: Signal<Out, DepthStencil>,
     /// Both tests passed.
@@ -58,12 +58,17 @@ pub struct DepthStencilTest {
     pub hidden: Signal<Out, bool>,
     depth_test: Comparison<24>,
     stencil_test: StencilTest,
-    new_depth: Delay<U<24>, 2>,
-    old_depth: Delay<U<24>, 2>,
+    new_depth: Delay<DepthCode, { DepthStencilTest::LATENCY - 1 }>,
+    old_depth: Delay<DepthCode, { DepthStencilTest::LATENCY - 1 }>,
     passed: DFF<bool>,
-    depth: DFF<U<24>>,
+    depth: DFF<DepthCode>,
     draws: DFF<bool>,
     hides: DFF<bool>,
+}
+
+impl DepthStencilTest {
+    /// The clocks from the inputs to the output.
+    pub const LATENCY: usize = StencilTest::LATENCY;
 }
 
 impl Logic for DepthStencilTest {
@@ -98,4 +103,9 @@ impl Logic for DepthStencilTest {
         self.drawn.next = self.draws.q.val();
         self.hidden.next = self.hides.q.val();
     }
+}
+
+latency_tests! {
+    fragment_code: FragmentCode, by_w, z, w => code in FragmentCode::LATENCY;
+    depth_stencil_test: DepthStencilTest, pixel, incoming, stored => drawn in DepthStencilTest::LATENCY;
 }

@@ -2,14 +2,16 @@
 //!
 //! There is one unit of each kind. The two take equally long, so either can feed the other.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::state::PixelState;
 
 use super::blend::Blender;
 use super::fog::SpecularAndFog;
 use crate::fragment::StageResult;
-use crate::prelude::*;
 
-/// From the result of the texture stages to the pixel's new colour. Latency 11.
+const _: () = assert!(SpecularAndFog::LATENCY == Blender::LATENCY);
+
+/// From the result of the texture stages to the pixel's new colour.
 #[derive(LogicBlock, Default)]
 pub struct Finish {
     pub clock: Signal<In, Clock>,
@@ -20,8 +22,13 @@ pub struct Finish {
     fog: SpecularAndFog,
     blender: Blender,
     /// The other operand of whichever unit is second.
-    waiting: Delay<Argb, 5>,
+    waiting: Delay<Argb, { Blender::LATENCY }>,
     finished: DFF<Argb>,
+}
+
+impl Finish {
+    /// The clocks from the inputs to the output.
+    pub const LATENCY: usize = SpecularAndFog::LATENCY + Blender::LATENCY + 1;
 }
 
 impl Logic for Finish {
@@ -49,4 +56,8 @@ impl Logic for Finish {
         }
         self.color.next = self.finished.q.val();
     }
+}
+
+latency_tests! {
+    finish: Finish, pixel, textured => color in Finish::LATENCY;
 }

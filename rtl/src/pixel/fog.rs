@@ -1,54 +1,10 @@
-//! Adds the highlight to a colour, then mixes in the fog by the specular colour's alpha.
+//! Adds the specular colour to a colour, then mixes in the fog by the specular colour's alpha.
 
+use hal6_blocks::pixel::fog::FogChannel;
+use hal6_blocks::prelude::*;
 use hal6_protocol::state::PixelState;
 
-use crate::math::{Mix, Scale255};
-use crate::prelude::*;
-
-/// One channel, rounded once. Latency 4.
-#[derive(LogicBlock, Default)]
-pub struct FogChannel {
-    pub clock: Signal<In, Clock>,
-    pub color: Signal<In, U<8>>,
-    pub highlight: Signal<In, U<8>>,
-    /// 255 is no fog.
-    pub factor: Signal<In, U<8>>,
-    /// Steady during a draw.
-    pub fog: Signal<In, U<8>>,
-    pub fogged: Signal<Out, U<8>>,
-    sum: Signal<Local, U<9>>,
-    lit: DFF<U<8>>,
-    clear: DFF<U<8>>,
-    thick: DFF<U<8>>,
-    mix: Mix,
-    scale: Scale255,
-    result: DFF<U<8>>,
-}
-
-impl Logic for FogChannel {
-    #[hdl_gen]
-    fn update(&mut self) {
-        dff_setup!(self, clock, lit, clear, thick, result);
-        clock!(self, clock, mix);
-        self.sum.next = (self.color.val() + self.highlight.val()).into();
-        self.lit.d.next = self.sum.val().get_bits::<8>(0);
-        if self.sum.val().get_bit(8) {
-            self.lit.d.next = 255.into();
-        }
-        self.clear.d.next = self.factor.val();
-        self.thick.d.next = (!self.factor.val()).into();
-
-        self.mix.a.next = self.lit.q.val();
-        self.mix.b.next = self.clear.q.val();
-        self.mix.c.next = self.fog.val();
-        self.mix.d.next = self.thick.q.val();
-        self.scale.sum.next = self.mix.sum.val().to_bits().into();
-        self.result.d.next = self.scale.channel.val();
-        self.fogged.next = self.result.q.val();
-    }
-}
-
-/// Specular and fog on red, green and blue; alpha stays. Latency 5.
+/// Specular and fog on red, green and blue; alpha stays.
 #[derive(LogicBlock, Default)]
 pub struct SpecularAndFog {
     pub clock: Signal<In, Clock>,
@@ -59,9 +15,14 @@ pub struct SpecularAndFog {
     pub fogged: Signal<Out, Argb>,
     held: DFF<Word>,
     highlight: DFF<Word>,
-    factor: DFF<U<8>>,
+    factor: DFF<Unorm8>,
     channels: [FogChannel; 3],
-    alpha: Delay<U<8>, 5>,
+    alpha: Delay<Unorm8, { SpecularAndFog::LATENCY }>,
+}
+
+impl SpecularAndFog {
+    /// The clocks from the inputs to the output.
+    pub const LATENCY: usize = 1 + FogChannel::LATENCY;
 }
 
 impl Logic for SpecularAndFog {
@@ -82,9 +43,9 @@ impl Logic for SpecularAndFog {
         for channel in 0..3 {
             self.channels[channel].clock.next = self.clock.val();
             self.channels[channel].color.next = self.held.q.val().get_bits::<8>(8 * channel);
-            self.channels[channel].highlight.next = self.highlight.q.val().get_bits::<8>(8 * channel);
+            self.channels[channel].specular.next = self.highlight.q.val().get_bits::<8>(8 * channel);
             self.channels[channel].factor.next = self.factor.q.val();
-            self.channels[channel].fog.next = self.fog_color.val().get_bits::<8>(8 * channel);
+            self.channels[channel].fog_color.next = self.fog_color.val().get_bits::<8>(8 * channel);
         }
         self.alpha.i.next = self.color.val().a;
         self.fogged.next.b = self.channels[0].fogged.val();

@@ -4,32 +4,36 @@
 //! texel. `WriteBack` makes the tests that need the fragment's colour, and only then writes.
 
 mod blend;
-mod compare;
+
 mod depth;
 mod early;
 mod finish;
 mod fog;
 mod output;
-mod stencil;
+
 mod stipple;
 mod table_fog;
 mod write_back;
 
-pub use compare::Comparison;
 pub(crate) use early::EarlyTests;
-pub use stencil::StencilTest;
-pub use stipple::Bayer;
-pub use table_fog::Decay;
+
 pub(crate) use write_back::WriteBack;
 
-use crate::prelude::*;
-use crate::raster::Ticket;
+// Paths of the first release.
+pub use {
+    crate::released::Bayer,
+    hal6_blocks::pixel::{depth::Comparison, fog::Decay, stencil::StencilTest},
+};
+
+use hal6_blocks::prelude::*;
+
+use crate::raster::PixelLock;
 
 record! {
     /// What the depth and stencil tests made of a fragment. It waits while the fragment is textured.
-    pub(crate) struct Verdict {
+    pub(crate) struct TestResult {
         /// The fragment.
-        ticket: Ticket,
+        lock: PixelLock,
         /// What it leaves in the depth buffer, unless a later test discards it.
         depth_stencil: DepthStencil,
         /// It passed both tests, so it writes its colour too.

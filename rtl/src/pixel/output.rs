@@ -1,58 +1,28 @@
 //! Output: what the target's format keeps of a colour, and dither.
 
+use hal6_blocks::pixel::output::{Narrow, Threshold};
+use hal6_blocks::prelude::*;
 use hal6_protocol::state::{PixelState, TargetFormat};
 
-use super::stipple::Bayer;
-use crate::math::Scale255;
-use crate::prelude::*;
-use crate::raster::Place;
-
-/// Cuts a channel to 5 or 6 bits, and widens it again as it will read back. Latency 3.
-#[derive(LogicBlock, Default)]
-pub struct Narrow {
-    pub clock: Signal<In, Clock>,
-    /// The bits to keep; steady.
-    pub width: Signal<In, U<3>>,
-    pub channel: Signal<In, U<8>>,
-    /// What is added before rounding, in 255ths of a narrow code; signed, and a clock after `channel`.
-    pub dither: Signal<In, U<8>>,
-    pub narrowed: Signal<Out, U<8>>,
-    /// The channel times the largest narrow code.
-    scaled: DFF<U<15>>,
-    dithered: DFF<U<16>>,
-    scale: Scale255,
-    code: DFF<U<6>>,
-    top: Signal<Local, U<8>>,
-}
-
-impl Logic for Narrow {
-    #[hdl_gen]
-    fn update(&mut self) {
-        dff_setup!(self, clock, scaled, dithered, code);
-        self.scaled.d.next = ((self.channel.val() << self.width.val()) - self.channel.val()).into();
-        self.dithered.d.next = (signed_cast(self.scaled.q.val()) + signed_cast(self.dither.val())).into();
-        self.scale.sum.next = signed_cast(self.dithered.q.val()).into();
-        self.code.d.next = self.scale.channel.val().get_bits::<6>(0);
-
-        self.top.next = (bits::<14>(self.code.q.val() << 8) >> self.width.val()).into();
-        self.narrowed.next = (self.top.val() | (self.top.val() >> self.width.val())).into();
-    }
-}
-
-/// A colour as it reads back once it has been stored. Latency 4.
+/// A colour as it reads back once it has been stored.
 #[derive(LogicBlock, Default)]
 pub struct Output {
     pub clock: Signal<In, Clock>,
     pub pixel: Signal<In, PixelState>,
-    pub place: Signal<In, Place>,
+    pub position: Signal<In, TilePixel>,
     pub color: Signal<In, Argb>,
     pub stored: Signal<Out, Argb>,
-    bayer: Bayer,
+    threshold: Threshold,
     dither: DFF<U<8>>,
     narrow: [Narrow; 3],
-    whole: Delay<Argb, 3>,
+    whole: Delay<Argb, { Narrow::LATENCY }>,
     result: DFF<Argb>,
     word: Signal<Local, Word>,
+}
+
+impl Output {
+    /// The clocks from the inputs to the output.
+    pub const LATENCY: usize = Narrow::LATENCY + 1;
 }
 
 impl Logic for Output {
@@ -61,11 +31,11 @@ impl Logic for Output {
         dff_setup!(self, clock, dither, result);
         clock!(self, clock, whole);
 
-        // The threshold is 16 × rank + 8, of which rounding to nearest supplies 127.
-        self.bayer.place.next = self.place.val();
+        // Rounding to nearest already adds 127 of the threshold.
+        self.threshold.position.next = self.position.val();
         self.dither.d.next = 0.into();
         if self.pixel.val().dither {
-            self.dither.d.next = ((self.bayer.rank.val() << 4) + 8 - 127).into();
+            self.dither.d.next = (self.threshold.threshold.val() - 127).into();
         }
         self.word.next = unsigned_cast(self.color.val());
         self.narrow[0].width.next = 5.into();
@@ -89,4 +59,8 @@ impl Logic for Output {
         }
         self.stored.next = self.result.q.val();
     }
+}
+
+latency_tests! {
+    output: Output, pixel, position, color => stored in Output::LATENCY;
 }

@@ -1,50 +1,33 @@
-//! Stipple: leaves out pixels by a 32×32 pattern, or by alpha against an ordered pattern.
+//! Keeps the stipple pattern, and makes the stipple test.
 
+use hal6_blocks::pixel::stipple::{StippleTest, StippledAlpha};
+use hal6_blocks::prelude::*;
 use hal6_protocol::state::PixelState;
 
 use crate::broadcast::{StatePart, StateWrite};
-use crate::prelude::*;
-use crate::raster::Place;
 
-/// The rank of a pixel, 0 to 15, in Bayer's 4×4 ordered pattern. Dither uses it too. No latency.
-#[derive(LogicBlock, Default)]
-pub struct Bayer {
-    pub place: Signal<In, Place>,
-    pub rank: Signal<Out, U<4>>,
-    y: Signal<Local, U<2>>,
-    x_xor_y: Signal<Local, U<2>>,
-}
-
-impl Logic for Bayer {
-    #[hdl_gen]
-    fn update(&mut self) {
-        // The pattern is the bits of x ^ y and of y, interleaved and in reverse order.
-        self.y.next = self.place.val().get_bits::<2>(6);
-        self.x_xor_y.next = (self.place.val().get_bits::<2>(0) ^ self.y.val()).into();
-        self.rank.next = ((self.x_xor_y.val().get_bits::<1>(0) << 3)
-            | (self.y.val().get_bits::<1>(0) << 2)
-            | (self.x_xor_y.val().get_bits::<1>(1) << 1)
-            | self.y.val().get_bits::<1>(1))
-        .into();
-    }
-}
-
-/// Whether a fragment is drawn. Latency 2.
+/// Whether a fragment is drawn.
 #[derive(LogicBlock, Default)]
 pub struct Stipple {
     pub clock: Signal<In, Clock>,
     /// The rows of the pattern.
     pub state: Signal<In, StateWrite>,
     pub pixel: Signal<In, PixelState>,
-    pub place: Signal<In, Place>,
-    pub alpha: Signal<In, U<8>>,
+    pub position: Signal<In, TilePixel>,
+    pub alpha: Signal<In, Unorm8>,
     pub passes: Signal<Out, bool>,
     pattern: SmallRam<Word, 5>,
     row: DFF<Word>,
     column: DFF<U<5>>,
-    bayer: Bayer,
+    stippled_alpha: StippledAlpha,
     opaque_enough: DFF<bool>,
+    test: StippleTest,
     passed: DFF<bool>,
+}
+
+impl Stipple {
+    /// The clocks from the inputs to the output.
+    pub const LATENCY: usize = 2;
 }
 
 impl Logic for Stipple {
@@ -56,16 +39,21 @@ impl Logic for Stipple {
         self.pattern.write_address.next = self.state.val().index;
         self.pattern.write_data.next = self.state.val().value;
 
-        self.pattern.read_address.next = self.place.val().get_bits::<5>(6);
+        self.pattern.read_address.next = self.position.val().y.to_bits().into();
         self.row.d.next = self.pattern.read_data.val();
-        self.column.d.next = self.place.val().get_bits::<5>(0);
-        self.bayer.place.next = self.place.val();
-        self.opaque_enough.d.next = self.alpha.val() > bits::<8>((self.bayer.rank.val() << 4) | 7);
+        self.column.d.next = self.position.val().x.to_bits().into();
+        self.stippled_alpha.position.next = self.position.val();
+        self.stippled_alpha.alpha.next = self.alpha.val();
+        self.opaque_enough.d.next = self.stippled_alpha.opaque_enough.val();
 
-        self.passed.d.next = !self.pixel.val().stipple || self.row.q.val().get_bit(self.column.q.val().index());
-        if self.pixel.val().stippled_alpha {
-            self.passed.d.next = self.opaque_enough.q.val();
-        }
+        self.test.pixel.next = self.pixel.val();
+        self.test.pattern_bit.next = self.row.q.val().get_bit(self.column.q.val().index());
+        self.test.opaque_enough.next = self.opaque_enough.q.val();
+        self.passed.d.next = self.test.passes.val();
         self.passes.next = self.passed.q.val();
     }
+}
+
+latency_tests! {
+    stipple: Stipple, pixel, position, alpha => passes in Stipple::LATENCY;
 }

@@ -8,24 +8,27 @@ mod walker;
 
 pub(crate) use guard::HazardGuard;
 pub(crate) use interpolator::Interpolator;
-pub use interpolator::{ClampZ, DivideStep};
+
 pub(crate) use loader::Loader;
 pub(crate) use walker::EdgeWalker;
-pub use walker::{Move, Route};
 
+// Paths of the first release.
+pub use {
+    crate::released::{Place, Route},
+    hal6_blocks::math::DivideStep,
+    hal6_blocks::raster::{interpolate::ClampZ, traversal::Move},
+};
+
+use hal6_blocks::prelude::*;
 use hal6_protocol::port::Value;
 
 use crate::broadcast::Slot;
-use crate::prelude::*;
-
-/// A pixel of the tile, as `y * 64 + x`.
-pub type Place = U<12>;
 
 record! {
     /// A pixel that a primitive covers, and the primitive's planes there.
     pub(crate) struct Coverage {
         /// The pixel.
-        place: Place,
+        position: TilePixel,
         /// The primitive.
         slot: Slot,
         /// z, not yet clamped.
@@ -38,24 +41,24 @@ record! {
         weight2: Value,
     }
 
-    /// A fragment's sole right to its pixel. The guard issues it, and write-back returns it.
-    pub(crate) struct Ticket {
+    /// A fragment's lock on its pixel. The hazard guard grants it, and write-back releases it.
+    pub(crate) struct PixelLock {
         /// There is a fragment in this clock.
         valid: bool,
         /// Its pixel.
-        place: Place,
+        position: TilePixel,
         /// Its primitive.
         slot: Slot,
-        /// Whether an odd number of tickets have been issued for the pixel, this one included.
+        /// The pixel has been locked an odd number of times, this one included.
         odd: bool,
     }
 
     /// A fragment's interpolated values.
     pub(crate) struct Interpolated {
-        /// z, as a depth code.
-        z: U<24>,
+        /// z, clamped.
+z: DepthCode,
         /// w, in the units of `WBase`.
-        w: U<32>,
+        w: EyeW,
         /// The diffuse colour.
         diffuse: Argb,
         /// The specular colour, with the vertices' fog factor as its alpha.

@@ -2,23 +2,26 @@
 //!
 //! ```text
 //! loader ─ edge-walker ─ guard ─ interpolator ─ early tests ─┬─ texture stages ─┬─ write-back
-//!                                                   ↑        └──── verdicts ────┘      │
+//!                                                   ↑        └── test results ──┘      │
 //!                                                   └─────────── tile buffer ←─────────┘
 //! ```
 //!
-//! The loader shows state and attributes to every unit. Write-back returns each fragment's ticket to
-//! the guard, which frees its pixel, and to the loader, which frees its primitive's slot.
+//! The loader broadcasts state and attributes to every unit. Write-back reports each finished fragment to
+//! the guard, which unlocks its pixel, and to the loader, which frees its primitive's slot.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::port::PortWord;
 
 use crate::activity::Activity;
 use crate::broadcast::{AttributeWrite, RegisterWrite};
 use crate::fragment::{StageResult, StageWork};
 use crate::memory::TileBuffer;
-use crate::pixel::{EarlyTests, Verdict, WriteBack};
-use crate::prelude::*;
+use crate::pixel::{EarlyTests, TestResult, WriteBack};
 use crate::raster::{Coverage, EdgeWalker, HazardGuard, Interpolator, Loader};
 use crate::texture::TextureStages;
+
+/// Registers that only help a bus across the chip in time.
+const ROUTING_STAGES: usize = 2;
 
 /// Draws the tiles of a frame, at up to a fragment each clock.
 #[derive(LogicBlock, Default)]
@@ -58,7 +61,7 @@ pub struct Renderer {
     walker: EdgeWalker,
     guard: HazardGuard,
     /// The interpolator lies far from the loader, and needs its words much later than the walker.
-    late_attribute: Delay<AttributeWrite, 2>,
+    late_attribute: Delay<AttributeWrite, ROUTING_STAGES>,
     interpolator: Interpolator,
     early: EarlyTests,
     stages: Box<TextureStages>,
@@ -84,17 +87,17 @@ impl Logic for Renderer {
         self.walker.state.next = self.loader.state.val();
 
         Tx::<Coverage>::join(&mut self.walker.o, &mut self.guard.i);
-        self.guard.go.next = self.tiles.open.val() && self.early.roomy.val();
+        self.guard.go.next = self.tiles.open.val() && !self.early.almost_full.val();
         self.guard.retired.next = self.write_back.retired.val();
 
         self.late_attribute.i.next = self.loader.attribute.val();
         self.interpolator.attribute.next = self.late_attribute.o.val();
         self.interpolator.state.next = self.loader.state.val();
-        self.interpolator.admitted.next = self.guard.ticket.val();
+        self.interpolator.admitted.next = self.guard.lock.val();
         self.interpolator.coverage.next = self.guard.coverage.val();
 
         self.early.state.next = self.loader.state.val();
-        self.early.ticket.next = self.interpolator.ticket.val();
+        self.early.lock.next = self.interpolator.lock.val();
         self.early.barycentrics.next = self.interpolator.barycentrics.val();
         self.early.values.next = self.interpolator.values.val();
         self.early.read_color.next = self.tiles.read_color.val();
@@ -106,7 +109,7 @@ impl Logic for Renderer {
         self.stages.attribute.next = self.loader.attribute.val();
         self.stages.invalidate.next = self.start.val();
 
-        Tx::<Verdict>::join(&mut self.early.verdicts, &mut self.write_back.verdicts);
+        Tx::<TestResult>::join(&mut self.early.test_results, &mut self.write_back.test_results);
         Tx::<StageResult>::join(&mut self.stages.o, &mut self.write_back.results);
         self.write_back.state.next = self.loader.state.val();
 
@@ -115,8 +118,8 @@ impl Logic for Renderer {
         self.tiles.register.next = self.register.val();
         self.tiles.start.next = self.start.val();
         self.tiles.finish.next = self.loader.tile_finished.val();
-        self.tiles.read_address.next = self.early.read_address.val();
-        self.tiles.write_address.next = self.write_back.retired.val().place;
+        self.tiles.read_address.next = unsigned_cast(self.early.read_address.val());
+        self.tiles.write_address.next = unsigned_cast(self.write_back.retired.val().position);
         self.tiles.write_color.next = self.write_back.color.val();
         self.tiles.write_color_enable.next = self.write_back.color_enable.val();
         self.tiles.write_depth.next = self.write_back.depth_stencil.val();

@@ -1,5 +1,7 @@
 use hal6_api::glam::{DVec3, I64Vec2};
 use hal6_api::{self as api, Color, DrawFlags, HandleTable, TlVertex, Vertices};
+use hal6_blocks::bench::{Bench, Memory, Source, rng};
+use hal6_blocks::prelude::*;
 use hal6_golden_model::stages::color::unpack;
 use hal6_golden_model::stages::context::Context;
 use hal6_golden_model::stages::geometry::vertex::{Attributes, ScreenVertex};
@@ -15,10 +17,8 @@ use rand::Rng;
 use rand::rngs::StdRng;
 
 use super::Renderer;
-use crate::bench::{Bench, Memory, Source, rng};
 use crate::broadcast::{RegisterWrite, StateWrite};
 use crate::pixel::tests::Draw;
-use crate::prelude::*;
 use crate::raster::tests::{Triangle, plane, word};
 
 const COLORS: usize = 0x1000;

@@ -1,4 +1,4 @@
-//! The texture stages: from a fragment's place and colours to the last stage's result.
+//! The texture stages: from a fragment's barycentrics and colours to the last stage's result.
 //!
 //! ```text
 //!              ┌──────────────────── sampler ─────────────────────┐
@@ -6,10 +6,9 @@
 //!                                                └──── bump ──────┘        └──┘ CURRENT
 //! ```
 //!
-//! There is one sampler and one combiner, and a fragment takes a *turn* in them for each live stage.
-//! A turn costs a clock, or two if it mixes two mip levels. With one stage the latency is 76 clocks.
+//! There is one sampler and one combiner, and a fragment loops back through them: it makes one *pass* for each
+//! live stage. A pass costs a clock, or two if it mixes two mip levels.
 
-mod arithmetic;
 mod cache;
 mod combiner;
 mod sampler;
@@ -18,34 +17,41 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-pub use arithmetic::Lerp;
-pub use cache::{DxtDecoder, TexelDecoder};
 use combiner::Combiner;
 
 use sampler::Sampler;
-pub use sampler::{Axis, Fold, LevelChoice, Levels, Lod, Taps};
+
 use sequencer::Sequencer;
+
+// Paths of the first release.
+pub use hal6_blocks::{
+    formats::Lod,
+    math::Lerp,
+    texture::{
+        sampler::{Axis, Fold, LevelChoice, Levels, Taps},
+        texel::{DxtDecoder, TexelDecoder},
+    },
+};
 
 use crate::activity::Activity;
 use crate::broadcast::{AttributeWrite, StateWrite};
 use crate::fragment::{StageResult, StageWork};
-use crate::prelude::*;
+use hal6_blocks::prelude::*;
 
 /// The number of a texture stage.
 type Stage = U<3>;
 
-/// Counts fragments as they come. It is a fragment's address in the memories where it waits, and has
-/// nothing to do with the hazard guard's ticket.
-type Ticket = U<7>;
+/// Fragments are numbered as they come. The number is a fragment's address in the memories where it waits.
+type FragmentId = U<7>;
 
 record! {
-    /// What the sampler gives the combiner for one turn.
+    /// What the sampler gives the combiner for one pass.
     struct Texel {
         /// The filtered colour. It means nothing if the stage has no texture.
         color: Word,
         /// The nearest texel is the colour key.
         keyed: bool,
-        /// Whose turn it is.
+        /// The pass's stage.
         stage: Stage,
     }
 }
@@ -91,22 +97,22 @@ impl Logic for TextureStages {
         self.i.ready.next = self.sequencer.i.ready.val();
         self.sequencer.state.next = self.state_write.q.val();
         self.sequencer.i.valid.next = self.i.valid.val();
-        self.sequencer.i.data.next = self.i.data.val().place;
-        self.sequencer.enable.next = self.sampler.roomy.val();
+        self.sequencer.i.data.next = self.i.data.val().barycentrics;
+        self.sequencer.enable.next = !self.sampler.almost_full.val();
         self.sequencer.retire.next = self.combiner.o.valid.val() && self.o.ready.val();
 
         self.sampler.state.next = self.state_write.q.val();
         self.sampler.attribute.next = self.attribute_write.q.val();
         self.sampler.invalidate.next = self.invalidate.val();
-        self.sampler.turn.next = self.sequencer.turn.val();
-        self.sampler.place.next = self.sequencer.place.val();
+        self.sampler.pass.next = self.sequencer.pass.val();
+        self.sampler.barycentrics.next = self.sequencer.barycentrics.val();
         self.sampler_activity.next = self.sampler.activity.val();
         self.missed.next = self.sampler.missed.val();
         ReadClient::link(&mut self.memory, &mut self.sampler.memory);
 
         self.combiner.state.next = self.state_write.q.val();
         self.combiner.arriving.next = self.i.valid.val() && self.sequencer.i.ready.val();
-        self.combiner.ticket.next = self.sequencer.ticket.val();
+        self.combiner.id.next = self.sequencer.id.val();
         self.combiner.inputs.next = self.i.data.val().inputs;
         self.combiner.last_stage.next = self.sequencer.last_stage.val();
         self.combiner_activity.next = self.combiner.activity.val();

@@ -1,77 +1,95 @@
-//! Gives each fragment a turn for each live stage. Latency 3, a turn each clock.
+//! Issues a pass for each fragment and each live stage, one each clock.
 //!
 //! A stage needs the result of the one before, which is many clocks down the pipeline. So fragments
 //! go in groups: all take stage 0, then all take stage 1, by which time the first one's result has
-//! come round. A group ends at every 64th ticket, or when there are no more fragments to be had.
+//! come round. A group ends at every 64th fragment, or when there are no more fragments to be had.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::state::{GlobalWord, PixelState};
 
-use super::{Stage, Ticket};
+use super::{FragmentId, Stage};
 use crate::broadcast::{Global, StateWrite};
 use crate::fragment::Barycentrics;
-use crate::prelude::*;
 
 record! {
-    /// A place in the pipeline, which a turn may occupy.
-    pub struct Turn {
+    /// A slot of the pipeline, which a pass may occupy.
+    pub struct Pass {
         /// It is occupied.
         valid: bool,
-        /// The turn's stage.
+        /// The pass's stage.
         stage: Stage,
     }
 }
 
-/// Admits fragments and issues their turns.
+/// Admits fragments and issues their passes.
 #[derive(LogicBlock, Default)]
 pub struct Sequencer {
     pub clock: Signal<In, Clock>,
     pub state: Signal<In, StateWrite>,
     pub i: Rx<Barycentrics>,
-    /// The ticket of the fragment on offer.
-    pub ticket: Signal<Out, Ticket>,
+    /// The number of the fragment on offer.
+    pub id: Signal<Out, FragmentId>,
     /// A fragment leaves the texture stages.
     pub retire: Signal<In, bool>,
-    /// Turns may be issued.
+    /// Passes may be issued.
     pub enable: Signal<In, bool>,
-    pub turn: Signal<Out, Turn>,
-    /// The place of the last clock's `turn`.
-    pub place: Signal<Out, Barycentrics>,
+    pub pass: Signal<Out, Pass>,
+    /// The barycentrics of the last clock's `pass`.
+    pub barycentrics: Signal<Out, Barycentrics>,
     pub last_stage: Signal<Out, Stage>,
     pixel: Global<PixelState, { GlobalWord::Pixel as usize }>,
-    places: Ram<Barycentrics, 7>,
-    /// The next ticket to give out, the last one given out, and the oldest still in use.
-    unused: DFF<Ticket>,
-    newest: DFF<Ticket>,
-    oldest: DFF<Ticket>,
-    vacant: DFF<bool>,
-    /// The next turn.
-    cursor: DFF<Ticket>,
+    waiting: Ram<Barycentrics, 7>,
+    /// The next number to give out, the last one given out, and the oldest still in use.
+    unused: DFF<FragmentId>,
+    newest: DFF<FragmentId>,
+    oldest: DFF<FragmentId>,
+    not_full: DFF<bool>,
+    /// The next pass.
+    cursor: DFF<FragmentId>,
     stage: DFF<Stage>,
     /// The ends of the group. The last is known only once stage 0 has reached it.
-    group_first: DFF<Ticket>,
-    group_last: DFF<Ticket>,
-    issued: DFF<Turn>,
+    group_first: DFF<FragmentId>,
+    group_last: DFF<FragmentId>,
+    issued: DFF<Pass>,
     found: DFF<Barycentrics>,
     arriving: Signal<Local, bool>,
     go: Signal<Local, bool>,
     ends_group: Signal<Local, bool>,
 }
 
+impl Sequencer {
+    /// The clocks from `enable` to `barycentrics`.
+    pub const LATENCY: usize = RAM_LATENCY + 1;
+}
+
 impl Logic for Sequencer {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, unused, newest, oldest, vacant, cursor, stage, group_first, group_last, issued, found);
-        clock!(self, clock, pixel, places);
+        dff_setup!(
+            self,
+            clock,
+            unused,
+            newest,
+            oldest,
+            not_full,
+            cursor,
+            stage,
+            group_first,
+            group_last,
+            issued,
+            found
+        );
+        clock!(self, clock, pixel, waiting);
         self.pixel.state.next = self.state.val();
         self.last_stage.next = self.pixel.value.val().last_stage;
 
-        self.i.ready.next = self.vacant.q.val();
-        self.ticket.next = self.unused.q.val();
-        self.vacant.d.next = bits::<7>(self.unused.q.val() - self.oldest.q.val()) < 124;
-        self.arriving.next = self.i.valid.val() && self.vacant.q.val();
-        self.places.write_enable.next = self.arriving.val();
-        self.places.write_address.next = self.unused.q.val();
-        self.places.write_data.next = self.i.data.val();
+        self.i.ready.next = self.not_full.q.val();
+        self.id.next = self.unused.q.val();
+        self.not_full.d.next = bits::<7>(self.unused.q.val() - self.oldest.q.val()) < 124;
+        self.arriving.next = self.i.valid.val() && self.not_full.q.val();
+        self.waiting.write_enable.next = self.arriving.val();
+        self.waiting.write_address.next = self.unused.q.val();
+        self.waiting.write_data.next = self.i.data.val();
         if self.arriving.val() {
             self.unused.d.next = (self.unused.q.val() + 1).into();
             self.newest.d.next = self.unused.q.val();
@@ -100,9 +118,9 @@ impl Logic for Sequencer {
 
         self.issued.d.next.valid = self.go.val();
         self.issued.d.next.stage = self.stage.q.val();
-        self.turn.next = self.issued.q.val();
-        self.places.read_address.next = self.cursor.q.val();
-        self.found.d.next = self.places.read_data.val();
-        self.place.next = self.found.q.val();
+        self.pass.next = self.issued.q.val();
+        self.waiting.read_address.next = self.cursor.q.val();
+        self.found.d.next = self.waiting.read_data.val();
+        self.barycentrics.next = self.found.q.val();
     }
 }

@@ -1,17 +1,17 @@
-//! Where state and attributes wait. Turns of different stages and primitives follow each other
+//! Where state and attributes wait. Passes of different stages and primitives follow each other
 //! down the pipeline, so each step that needs a word has a table of its own to look it up in.
 
+use hal6_blocks::math::Code;
+use hal6_blocks::prelude::*;
 use hal6_protocol::port::Port;
 use hal6_protocol::state::{BumpRow, CombinerState, Luminance, SamplerState, StageWord, TexturePlace, TextureShape};
 
 use super::Stage;
 use crate::broadcast::{AttributeWrite, Slot, StatePart, StateWrite};
-use crate::math::Code;
-use crate::prelude::*;
 
 pub type Combiners = StageTable<CombinerState, { StageWord::Combiner as usize }>;
 pub type Shapes = StageTable<TextureShape, { StageWord::Shape as usize }>;
-pub type Places = StageTable<TexturePlace, { StageWord::Place as usize }>;
+pub type Locations = StageTable<TexturePlace, { StageWord::Place as usize }>;
 pub type Samplers = StageTable<SamplerState, { StageWord::Sampler as usize }>;
 pub type Borders = StageTable<Word, { StageWord::Border as usize }>;
 pub type Keys = StageTable<Word, { StageWord::Key as usize }>;
@@ -19,7 +19,7 @@ pub type BumpRowsU = StageTable<BumpRow, { StageWord::BumpU as usize }>;
 pub type BumpRowsV = StageTable<BumpRow, { StageWord::BumpV as usize }>;
 pub type Luminances = StageTable<Luminance, { StageWord::Luminance as usize }>;
 
-/// Keeps one [`StageWord`] of every stage. Latency 1.
+/// Keeps one [`StageWord`] of every stage. A look-up takes `TABLE_LATENCY`.
 #[derive(LogicBlock, Default)]
 pub struct StageTable<T: Synth + Packed, const WORD: usize> {
     pub clock: Signal<In, Clock>,
@@ -58,7 +58,10 @@ record! {
     }
 }
 
-/// Keeps the low `N` bits of the [`Port`] `OFFSET` after `PORT`, for every pair. Latency 2.
+/// The clocks of a look-up in a [`PairTable`].
+pub const PAIR_TABLE_LATENCY: usize = RAM_LATENCY + 1;
+
+/// Keeps the low `N` bits of the [`Port`] `OFFSET` after `PORT`, for every pair.
 #[derive(LogicBlock, Default)]
 pub struct PairTable<const N: usize, const PORT: usize, const OFFSET: usize = 0> {
     pub clock: Signal<In, Clock>,

@@ -1,6 +1,6 @@
 //! A buffer gives each item once, in order and unchanged, soon, and holds it steady while stalled.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use crate::prove;
 
@@ -119,7 +119,7 @@ fn a_skid_buffer_is_sound() {
 
 #[test]
 fn a_fifo_is_sound() {
-    let faults = [("vacant = ~full$q", "vacant = 1'b1"), ("front_valid$d = ring$pop", "front_valid$d = 1'b1")];
+    let faults = [("not_full = ~full$q", "not_full = 1'b1"), ("front_valid$d = ring$pop", "front_valid$d = 1'b1")];
     prove(FifoHarness::default(), 12, &faults);
 }
 

@@ -1,11 +1,11 @@
 //! Whatever tokens come, the receive buffer gives the bodies of exactly those packets that are intact,
-//! hold commands, are next in turn and fit: each byte once, in order and unchanged, steady while stalled.
+//! hold commands, are next in sequence and fit: each byte once, in order and unchanged, steady while stalled.
 //!
 //! The solver says which packets are intact, so the proof does not rest on the CRC.
 
+use hal6_blocks::link::packet::{ReceiveBuffer, Token};
+use hal6_blocks::prelude::*;
 use hal6_protocol::packet::Kind;
-use hal6_rtl::link::packet::{ReceiveBuffer, Token};
-use hal6_rtl::prelude::*;
 
 use crate::prove;
 

@@ -1,6 +1,6 @@
 //! A replay queue issues its items in order and unchanged, from the oldest again after a rewind.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use crate::prove;
 
@@ -19,28 +19,28 @@ struct Harness {
     put: DFF<U<5>>,
     committed: DFF<U<5>>,
     /// The item that is being issued, or else the next to be.
-    turn: DFF<U<5>>,
+    cursor: DFF<U<5>>,
     /// The last clock should have issued an item.
     due: DFF<bool>,
     watching: DFF<bool>,
     watched: DFF<U<1>>,
     watched_number: DFF<U<5>>,
-    next_turn: Signal<Local, U<5>>,
+    next_cursor: Signal<Local, U<5>>,
 }
 
 impl Logic for Harness {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, put, committed, turn, due, watching, watched, watched_number);
+        dff_setup!(self, clock, put, committed, cursor, due, watching, watched, watched_number);
         clock!(self, clock, replay);
         self.replay.i.valid.next = self.offer.val();
         self.replay.i.data.next = self.item.val();
         self.replay.go.next = self.go.val();
         self.replay.rewind.next = self.rewind.val();
         // A user commits only what has been issued, and never while it rewinds.
-        self.next_turn.next = (self.turn.q.val() + bits::<5>(self.due.q.val())).into();
+        self.next_cursor.next = (self.cursor.q.val() + bits::<5>(self.due.q.val())).into();
         self.replay.commit.next =
-            self.commit.val() && !self.rewind.val() && self.committed.q.val() != self.next_turn.val();
+            self.commit.val() && !self.rewind.val() && self.committed.q.val() != self.next_cursor.val();
 
         if self.offer.val() && self.replay.i.ready.val() {
             self.put.d.next = (self.put.q.val() + 1).into();
@@ -53,17 +53,17 @@ impl Logic for Harness {
         if self.replay.commit.val() {
             self.committed.d.next = (self.committed.q.val() + 1).into();
         }
-        self.turn.d.next = self.next_turn.val();
+        self.cursor.d.next = self.next_cursor.val();
         if self.rewind.val() {
-            self.turn.d.next = self.committed.q.val();
+            self.cursor.d.next = self.committed.q.val();
         }
-        self.due.d.next = self.go.val() && !self.rewind.val() && self.next_turn.val() != self.put.q.val();
+        self.due.d.next = self.go.val() && !self.rewind.val() && self.next_cursor.val() != self.put.q.val();
 
         self.ok.next = self.replay.issued.val() == self.due.q.val();
         if self.replay.empty.val() != (self.put.q.val() == self.committed.q.val()) {
             self.ok.next = false;
         }
-        if self.due.q.val() && self.watching.q.val() && self.turn.q.val() == self.watched_number.q.val() {
+        if self.due.q.val() && self.watching.q.val() && self.cursor.q.val() == self.watched_number.q.val() {
             self.ok.next = self.ok.val() && self.replay.item.val() == self.watched.q.val();
         }
     }

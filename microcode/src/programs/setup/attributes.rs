@@ -17,7 +17,7 @@ const COORDINATES: [[Port; 5]; 2] = [
 /// A pair's flag, in `TextureSetup`, that it needs a level of detail.
 const NEEDS_LOD: i64 = 0b100;
 
-/// The places that a coordinate's slope is shifted right.
+/// The bits by which a coordinate's slope is shifted right.
 const SLOPE_SHIFT: u32 = 33;
 
 pub fn send(p: &mut Builder, edges: Edges, rhw: [Value; 3]) {

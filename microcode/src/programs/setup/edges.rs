@@ -27,7 +27,7 @@ pub struct Edge {
     pub value: Value,
 }
 
-/// Three edges. Once they are sent, each over `area` is the share of the corner that it faces.
+/// Three edges. Once they are sent, each over `area` is the barycentric weight of the corner that it faces.
 #[derive(Clone, Copy)]
 pub struct Edges {
     pub each: [Edge; 3],
@@ -122,7 +122,7 @@ impl Edges {
         p.set(PORTS[n][2], self.each[n].value);
     }
 
-    /// Sends a line's place in its pattern as the third edge, and makes the edges its ends' shares.
+    /// Sends a line's position in its pattern as the third edge, and makes the edges its ends' weights.
     pub fn send_pattern(self, p: &mut Builder) {
         let [start, end, steps] = self.each;
         let pattern_step = p.define(and(state(GlobalWord::Setup), mask!(SetupState: pattern_step)));

@@ -14,7 +14,7 @@ use hal6_protocol::vertex::Rhw;
 
 use super::math::{RHW_WIDENING, align_rhw};
 use super::prelude::*;
-use super::transform::unpack_place;
+use super::transform::unpack_position;
 use edges::Edges;
 
 /// One of the first words of the state block.
@@ -30,7 +30,7 @@ use wanted;
 
 pub fn program(p: &mut Builder) {
     p.block(|p, end| {
-        let corners = of_corners(RecordWord::Place as usize).map(|place| unpack_place(p, place));
+        let corners = of_corners(RecordWord::Place as usize).map(|position| unpack_position(p, position));
         let (edges, rhw) = (Edges::new(p), p.registers::<3>());
         let open = p.routine(|p| {
             edges.reject_if_outside(p, end);

@@ -1,6 +1,6 @@
 //! The indices of a draw, read from memory or counted. One each clock.
 
-use crate::prelude::*;
+use hal6_blocks::prelude::*;
 
 /// Gives `count` indices after `start`.
 #[derive(LogicBlock, Default)]
@@ -12,8 +12,8 @@ pub struct Indices {
     pub indexed: Signal<In, bool>,
     pub address: Signal<In, Address>,
     pub first_index: Signal<In, U<16>>,
-    /// An index may be given in the next clock.
-    pub roomy: Signal<In, bool>,
+    /// No index may be given in the next clock.
+    pub stall: Signal<In, bool>,
     pub index: Signal<Out, U<16>>,
     pub valid: Signal<Out, bool>,
     /// Every index has been given.
@@ -22,10 +22,10 @@ pub struct Indices {
     burst: DFF<Burst>,
     request: DFF<bool>,
     /// The words not yet asked for, less one; negative once there are none.
-    unasked: DFF<U<24>>,
+    unrequested: DFF<U<24>>,
     /// The words asked for that have not arrived.
-    owed: DFF<U<6>>,
-    words: DeepFifo<Word, 7, 40>,
+    outstanding: DFF<U<6>>,
+    words: DeepFifo<Word, 7, { BURST_WORDS + 8 }>,
     /// The indices not yet given, less one; negative once there are none.
     left: DFF<U<25>>,
     running: DFF<bool>,
@@ -37,7 +37,7 @@ pub struct Indices {
 impl Logic for Indices {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, burst, request, unasked, owed, left, running, given, result, result_valid);
+        dff_setup!(self, clock, burst, request, unrequested, outstanding, left, running, given, result, result_valid);
         clock!(self, clock, words);
         self.index.next = self.result.q.val();
         self.valid.next = self.result_valid.q.val();
@@ -47,18 +47,18 @@ impl Logic for Indices {
         self.words.i.data.next = self.memory.data.val();
         self.words.i.valid.next = self.memory.arrived.val();
 
-        self.owed.d.next = (self.owed.q.val() - bits::<1>(self.memory.arrived.val())).into();
+        self.outstanding.d.next = (self.outstanding.q.val() - bits::<1>(self.memory.arrived.val())).into();
         if self.request.q.val() {
             if self.memory.accept.val() {
                 self.request.d.next = false;
                 self.burst.d.next.address = (self.burst.q.val().address + 32).into();
-                self.unasked.d.next = (self.unasked.q.val() - 32).into();
-                self.owed.d.next = (self.burst.q.val().last + 1).into();
+                self.unrequested.d.next = (self.unrequested.q.val() - 32).into();
+                self.outstanding.d.next = (self.burst.q.val().last + 1).into();
             }
-        } else if self.running.q.val() && self.indexed.val() && !self.unasked.q.val().get_bit(23) {
-            self.request.d.next = self.words.roomy.val() && !self.owed.q.val().any();
-            self.burst.d.next.last = self.unasked.q.val().get_bits::<5>(0);
-            if self.unasked.q.val().get_bits::<18>(5).any() {
+        } else if self.running.q.val() && self.indexed.val() && !self.unrequested.q.val().get_bit(23) {
+            self.request.d.next = !self.words.almost_full.val() && !self.outstanding.q.val().any();
+            self.burst.d.next.last = self.unrequested.q.val().get_bits::<5>(0);
+            if self.unrequested.q.val().get_bits::<18>(5).any() {
                 self.burst.d.next.last = 31.into();
             }
         }
@@ -76,7 +76,7 @@ impl Logic for Indices {
             // An odd count leaves half of a word.
             self.words.o.ready.next = true;
             self.running.d.next = false;
-        } else if self.running.q.val() && self.roomy.val() && (self.words.o.valid.val() || !self.indexed.val()) {
+        } else if self.running.q.val() && !self.stall.val() && (self.words.o.valid.val() || !self.indexed.val()) {
             self.result_valid.d.next = true;
             self.words.o.ready.next = self.given.q.val().get_bit(0);
             self.given.d.next = (self.given.q.val() + 1).into();
@@ -87,7 +87,7 @@ impl Logic for Indices {
             self.running.d.next = true;
             self.given.d.next = 0.into();
             self.left.d.next = (self.count.val() - 1).into();
-            self.unasked.d.next = (bits::<25>(self.count.val() - 1) >> 1).into();
+            self.unrequested.d.next = (bits::<25>(self.count.val() - 1) >> 1).into();
             self.burst.d.next.address = self.address.val();
         }
     }

@@ -1,32 +1,34 @@
-//! Assembly: makes a job of each vertex to transform, and then of each primitive. A piece each clock.
+//! Assembly: makes a job of each vertex to transform, and then of each primitive. A descriptor each clock.
 //!
 //! It remembers which vertices came out of the transform outside the clip volume. A solid triangle
 //! with none of those is a job of six words; any other primitive takes whole records to the clipper.
-//! For a draw of under 2,048 vertices it remembers their places too, and those six need no memory.
+//! For a draw of under 2,048 vertices it remembers their screen positions too, and those six need no memory.
 //!
 //! A gathered draw transforms a list of vertices that lie scattered in their buffer. The list stays
 //! on the chip, since the clipper needs the source vertex of a record.
 
 mod indices;
 mod outside;
-mod window;
 
+use hal6_blocks::geometry::assembly::Corner;
+use hal6_blocks::math::Code;
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Assembly, Register, Topology};
 use hal6_protocol::engine::{Program, inbox};
 use hal6_protocol::extended::{GATHERED_VERTICES, GatheredAssembly};
 use hal6_protocol::port::Transformed;
 
-use super::gather::Piece;
+use super::gather::Descriptor;
 use crate::activity::Activity;
 use crate::broadcast::RegisterWrite;
-use crate::math::Code;
-use crate::prelude::*;
 use indices::Indices;
 use outside::OutsideFlags;
-use window::{Corner, Window};
+
+/// The clocks in which a descriptor's address is worked out from a vertex's index.
+const ADDRESS_LATENCY: usize = 2;
 
 record! {
-    /// A piece whose value is not known yet.
+    /// A descriptor whose value is not known yet.
     struct Request {
         /// It is of the source vertex, not of the record.
         source: bool,
@@ -51,15 +53,15 @@ pub struct Assembler {
     pub vertex_done: Signal<In, bool>,
     /// What became of it.
     pub vertex: Signal<In, Transformed>,
-    /// The pieces of the jobs.
-    pub o: Tx<Piece>,
+    /// The descriptors of the jobs.
+    pub o: Tx<Descriptor>,
     /// It has nothing more to give. It is late by up to 9 clocks in saying that it has.
     pub idle: Signal<Out, bool>,
     /// A pulse for each primitive.
     pub assembled: Signal<Out, bool>,
     /// Reads indices.
     pub memory: ReadClient,
-    /// Busy while it gives a piece.
+    /// Busy while it gives a descriptor.
     pub activity: Signal<Out, Activity>,
 
     named: Signal<Local, Register>,
@@ -77,39 +79,39 @@ pub struct Assembler {
     /// The list of a gathered draw, its length so far, and the entry for an index.
     sources: Ram<U<16>, { GATHERED_VERTICES.ilog2() as usize }>,
     listed: DFF<U<11>>,
-    source: Delay<U<16>, { OutsideFlags::LATENCY - 1 }>,
-    places: Ram<Word, 11>,
+    source: Delay<U<16>, { OutsideFlags::LATENCY - RAM_LATENCY }>,
+    positions: Ram<Word, 11>,
     transformed_count: DFF<U<16>>,
     few: DFF<bool>,
     index: Delay<U<16>, { OutsideFlags::LATENCY }>,
     index_valid: Delay<bool, { OutsideFlags::LATENCY }>,
-    corners: Fifo<Corner, 4, { OutsideFlags::LATENCY + 2 }>,
+    corners: Fifo<Corner, 4, { margin(1 + OutsideFlags::LATENCY) }>,
 
     topology: DFF<Topology>,
-    window: Window,
+    window: hal6_blocks::geometry::assembly::Assembly,
     /// The primitives yet to pass over, less one; negative once there are none.
     to_skip: DFF<U<25>>,
-    /// The primitive being given. Its corners move up after every two pieces.
+    /// The primitive being given. Its corners move up after every two descriptors.
     present: [DFF<Corner>; 3],
     job: DFF<Program>,
     have: DFF<bool>,
     step: DFF<U<3>>,
-    extra_place: Extra,
+    extra_index: Extra,
 
-    // Each name ends with the clocks since a piece was begun.
+    // Each name ends with the clocks since a descriptor was begun.
     index_1: DFF<U<16>>,
     stride_1: DFF<U<5>>,
-    request_2: Delay<Request, 2>,
-    piece_2: Delay<Piece, 2>,
+    request_2: Delay<Request, ADDRESS_LATENCY>,
+    descriptor_2: Delay<Descriptor, ADDRESS_LATENCY>,
     offset_2: DFF<U<21>>,
-    piece_3: DFF<Piece>,
-    valid_3: Delay<bool, 3>,
-    pieces: Fifo<Piece, 4, 4>,
+    descriptor_3: DFF<Descriptor>,
+    valid_3: Delay<bool, { ADDRESS_LATENCY + 1 }>,
+    descriptors: Fifo<Descriptor, 4, { margin(ADDRESS_LATENCY + 1) }>,
     doing: DFF<Activity>,
     counted: DFF<bool>,
 }
 
-/// Where the second piece of a corner goes.
+/// Where the second descriptor of a corner goes.
 type Extra = Code<U<7>, { inbox::SOURCE }>;
 
 const _: () = assert!(inbox::SOURCE == inbox::ADDRESS && inbox::CORNER == 32);
@@ -119,15 +121,15 @@ impl Logic for Assembler {
     fn update(&mut self) {
         dff_setup!(self, clock, assembly, vertices, vertex_count, index_address, index_count, first_primitive);
         dff_setup!(self, clock, transformed_count, few, gathered, listed, topology, to_skip);
-        dff_setup!(self, clock, job, have, step, index_1, stride_1, offset_2, piece_3, doing, counted);
-        clock!(self, clock, indices, outside, sources, source, places, index, index_valid, corners, window);
-        clock!(self, clock, request_2, piece_2, valid_3, pieces);
+        dff_setup!(self, clock, job, have, step, index_1, stride_1, offset_2, descriptor_3, doing, counted);
+        clock!(self, clock, indices, outside, sources, source, positions, index, index_valid, corners, window);
+        clock!(self, clock, request_2, descriptor_2, valid_3, descriptors);
         for n in 0..3 {
             self.present[n].clock.next = self.clock.val();
             self.present[n].d.next = self.present[n].q.val();
         }
         ReadClient::link(&mut self.memory, &mut self.indices.memory);
-        Tx::<Piece>::link(&mut self.o, &mut self.pieces.o);
+        Tx::<Descriptor>::link(&mut self.o, &mut self.descriptors.o);
 
         self.named.next = self.register.val().register;
         self.written.next = unsigned_cast(self.register.val().value);
@@ -150,7 +152,7 @@ impl Logic for Assembler {
         self.indices.start.next = self.start.val();
         self.indices.address.next = self.index_address.q.val();
         self.indices.first_index.next = self.assembly.q.val().first_index;
-        self.indices.roomy.next = self.corners.roomy.val();
+        self.indices.stall.next = self.corners.almost_full.val();
         self.indices.count.next = self.index_count.q.val();
         self.indices.indexed.next = self.assembly.q.val().indexed;
         self.topology.d.next = self.assembly.q.val().topology;
@@ -168,9 +170,9 @@ impl Logic for Assembler {
         self.outside.write_enable.next = self.vertex_done.val();
         self.outside.write_address.next = self.transformed_count.q.val();
         self.outside.write_data.next = self.vertex.val().outside;
-        self.places.write_enable.next = self.vertex_done.val();
-        self.places.write_address.next = self.transformed_count.q.val().get_bits::<11>(0);
-        self.places.write_data.next = self.vertex.val().place;
+        self.positions.write_enable.next = self.vertex_done.val();
+        self.positions.write_address.next = self.transformed_count.q.val().get_bits::<11>(0);
+        self.positions.write_data.next = self.vertex.val().place;
         self.transformed_count.d.next = (self.transformed_count.q.val() + bits::<1>(self.vertex_done.val())).into();
         self.few.d.next = !self.vertex_count.q.val().get_bits::<13>(11).any();
 
@@ -188,37 +190,37 @@ impl Logic for Assembler {
         self.corners.i.data.next.outside = self.outside.read_data.val();
         self.corners.i.valid.next = self.index_valid.o.val();
 
-        // From a primitive to its pieces: first what each is, and then, from the index, where.
+        // From a primitive to its descriptors: first what each is, and then, from the index, where.
         self.request_2.i.next.source = false;
         self.request_2.i.next.remembered = false;
-        self.piece_2.i.next.value = 0.into();
-        self.piece_2.i.next.literal = false;
-        self.piece_2.i.next.last = 0.into();
-        self.piece_2.i.next.place = (self.step.q.val().get_bits::<2>(1) << 5).into();
-        self.piece_2.i.next.ends = self.step.q.val() == 5;
-        self.piece_2.i.next.program = self.job.q.val();
+        self.descriptor_2.i.next.value = 0.into();
+        self.descriptor_2.i.next.literal = false;
+        self.descriptor_2.i.next.last = 0.into();
+        self.descriptor_2.i.next.index = (self.step.q.val().get_bits::<2>(1) << 5).into();
+        self.descriptor_2.i.next.ends = self.step.q.val() == 5;
+        self.descriptor_2.i.next.program = self.job.q.val();
         if self.job.q.val() == Program::Vertex {
             self.request_2.i.next.source = true;
-            self.piece_2.i.next.last = (self.assembly.q.val().source_words - 1).into();
-            self.piece_2.i.next.ends = true;
+            self.descriptor_2.i.next.last = (self.assembly.q.val().source_words - 1).into();
+            self.descriptor_2.i.next.ends = true;
         } else if self.step.q.val().get_bit(0) {
-            self.piece_2.i.next.place =
-                ((self.step.q.val().get_bits::<2>(1) << 5) | self.extra_place.code.val()).into();
-            self.piece_2.i.next.literal = self.job.q.val() == Program::Triangle;
+            self.descriptor_2.i.next.index =
+                ((self.step.q.val().get_bits::<2>(1) << 5) | self.extra_index.code.val()).into();
+            self.descriptor_2.i.next.literal = self.job.q.val() == Program::Triangle;
             if self.job.q.val() == Program::Clip {
                 self.request_2.i.next.source = true;
-                self.piece_2.i.next.last = 3.into();
+                self.descriptor_2.i.next.last = 3.into();
             }
         } else if self.job.q.val() == Program::Clip {
-            self.piece_2.i.next.last = (self.assembly.q.val().record_words - 1).into();
+            self.descriptor_2.i.next.last = (self.assembly.q.val().record_words - 1).into();
         } else {
             self.request_2.i.next.remembered = self.few.q.val();
-            self.piece_2.i.next.literal = self.few.q.val();
+            self.descriptor_2.i.next.literal = self.few.q.val();
         }
-        self.valid_3.i.next = self.have.q.val() && self.pieces.roomy.val();
+        self.valid_3.i.next = self.have.q.val() && !self.descriptors.almost_full.val();
         if self.valid_3.i.val() {
             self.step.d.next = (self.step.q.val() + 1).into();
-            self.have.d.next = !self.piece_2.i.val().ends;
+            self.have.d.next = !self.descriptor_2.i.val().ends;
             if self.step.q.val().get_bit(0) {
                 self.present[0].d.next = self.present[1].q.val();
                 self.present[1].d.next = self.present[2].q.val();
@@ -232,17 +234,17 @@ impl Logic for Assembler {
             self.stride_1.d.next = self.assembly.q.val().source_words;
         }
         self.offset_2.d.next = (self.index_1.q.val() * self.stride_1.q.val()).into();
-        self.places.read_address.next = self.index_1.q.val().get_bits::<11>(0);
-        self.piece_3.d.next = self.piece_2.o.val();
+        self.positions.read_address.next = self.index_1.q.val().get_bits::<11>(0);
+        self.descriptor_3.d.next = self.descriptor_2.o.val();
         if self.request_2.o.val().remembered {
-            self.piece_3.d.next.value = self.places.read_data.val();
+            self.descriptor_3.d.next.value = self.positions.read_data.val();
         } else if self.request_2.o.val().source {
-            self.piece_3.d.next.value = (self.vertices.q.val() + self.offset_2.q.val()).into();
+            self.descriptor_3.d.next.value = (self.vertices.q.val() + self.offset_2.q.val()).into();
         } else {
-            self.piece_3.d.next.value = (self.records.val() + self.offset_2.q.val()).into();
+            self.descriptor_3.d.next.value = (self.records.val() + self.offset_2.q.val()).into();
         }
-        self.pieces.i.data.next = self.piece_3.q.val();
-        self.pieces.i.valid.next = self.valid_3.o.val();
+        self.descriptors.i.data.next = self.descriptor_3.q.val();
+        self.descriptors.i.valid.next = self.valid_3.o.val();
 
         // From corners to a primitive.
         self.window.start.next = self.start.val();
@@ -285,7 +287,7 @@ impl Logic for Assembler {
         self.idle.next =
             self.indices.idle.val() && !self.corners.o.valid.val() && !self.have.q.val() && !self.o.valid.val();
         self.doing.d.next.busy = self.valid_3.i.val();
-        self.doing.d.next.blocked = !self.pieces.roomy.val();
+        self.doing.d.next.blocked = self.descriptors.almost_full.val();
         self.activity.next = self.doing.q.val();
     }
 }

@@ -1,6 +1,6 @@
 //! A bit for each of 65,536 vertices: whether it needs clipping. A write and a read each clock.
 
-use crate::prelude::*;
+use hal6_blocks::prelude::*;
 
 /// Four block RAMs. A block RAM's output comes late in the clock, so each has a register before the multiplexer.
 #[derive(LogicBlock, Default)]
@@ -19,7 +19,7 @@ pub struct OutsideFlags {
 
 impl OutsideFlags {
     /// The clocks from `read_address` to `read_data`.
-    pub const LATENCY: usize = 3;
+    pub const LATENCY: usize = RAM_LATENCY + 2;
 }
 
 impl Logic for OutsideFlags {

@@ -3,14 +3,22 @@
 //! The arena fills from both ends: TL records from the bottom up, and chunks of bins from the top
 //! down. A tile's bin is a chain of chunks of 32 words: seven entries, then the next chunk's number.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::port::{Bounds, Shape};
-
-use crate::prelude::*;
 
 /// A tile: its row times 32, plus its column.
 pub type Tile = U<10>;
 
+/// The words of an [`Entry`].
+pub const ENTRY_WORDS: usize = 4;
+
 record! {
+    /// A column or a row of the screen, as a column or a row of tiles and the offset within one.
+    pub struct Coordinate {
+        offset: TileOffset,
+        tile: U<5>,
+    }
+
     /// A primitive in a tile's bin: four words.
     pub struct Entry {
         /// The address of its state block, over 8.

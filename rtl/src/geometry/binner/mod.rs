@@ -4,14 +4,14 @@
 pub mod bins;
 pub mod writer;
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Assembly, Register, StateBlock};
 use hal6_protocol::port::{Bounds, BoxEnd, Port, PortWord, Reference};
 use hal6_protocol::state::Corner;
 
 use crate::activity::Activity;
 use crate::broadcast::RegisterWrite;
-use crate::prelude::*;
-use bins::{Bin, Entry, Tile};
+use bins::{Bin, Coordinate, Entry, Tile};
 use writer::{WordWrite, Writer};
 
 codes! {
@@ -72,13 +72,18 @@ pub struct Binner {
 
     step: DFF<Step>,
     words: Skid<PortWord>,
-    roomy: DFF<bool>,
+    has_room: DFF<bool>,
     port: Signal<Local, Port>,
     reference: Signal<Local, Reference>,
     record: Signal<Local, Address>,
     polygon: DFF<Address>,
     box_min: DFF<Corner>,
     box_max: DFF<BoxEnd>,
+    /// The sides of that box.
+    left: Signal<Local, Coordinate>,
+    top: Signal<Local, Coordinate>,
+    right: Signal<Local, Coordinate>,
+    bottom: Signal<Local, Coordinate>,
     entry: DFF<Entry>,
     bounds: Signal<Local, Bounds>,
     entry_bits: Signal<Local, U<128>>,
@@ -98,14 +103,28 @@ pub struct Binner {
 impl Logic for Binner {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, arena_start, arena_end, low, high, room, full, step, roomy, polygon, box_min, box_max);
+        dff_setup!(
+            self,
+            clock,
+            arena_start,
+            arena_end,
+            low,
+            high,
+            room,
+            full,
+            step,
+            has_room,
+            polygon,
+            box_min,
+            box_max
+        );
         dff_setup!(self, clock, entry, column, row, last_column, last_row, found, chosen, word, write, doing);
         clock!(self, clock, words, ends, writer);
         Rx::<PortWord>::link(&mut self.i, &mut self.words.i);
         WriteClient::link(&mut self.memory, &mut self.writer.memory);
         self.writer.i.next = self.write.q.val();
         self.writer.flush.next = self.flush.val();
-        self.roomy.d.next = self.writer.roomy.val();
+        self.has_room.d.next = !self.writer.almost_full.val();
         self.idle.next = self.writer.idle.val() && (self.step.q.val() == Step::Listen) && !self.words.o.valid.val();
         self.overflow.next = self.full.q.val();
         self.next_record.next = self.low.q.val();
@@ -143,19 +162,23 @@ impl Logic for Binner {
         if self.reference.val().in_polygon {
             self.record.next = (self.reference.val().address + self.polygon.q.val()).into();
         }
+        self.left.next = unsigned_cast(self.box_min.q.val().x);
+        self.top.next = unsigned_cast(self.box_min.q.val().y);
+        self.right.next = unsigned_cast(self.box_max.q.val().x);
+        self.bottom.next = unsigned_cast(self.box_max.q.val().y);
         self.bounds.next = self.entry.q.val().bounds;
         self.entry_bits.next = unsigned_cast(self.entry.q.val());
-        self.words.o.ready.next = (self.step.q.val() == Step::Listen) && self.roomy.q.val();
+        self.words.o.ready.next = (self.step.q.val() == Step::Listen) && self.has_room.q.val();
         self.write.d.next.valid = false;
 
         match self.step.q.val() {
             Step::Listen => {
                 self.ends.read_address.next = self.look_at.val();
-                self.column.d.next = (self.box_min.q.val().x >> 6).into();
-                self.row.d.next = (self.box_min.q.val().y >> 6).into();
+                self.column.d.next = self.left.val().tile;
+                self.row.d.next = self.top.val().tile;
                 self.write.d.next.address = self.low.q.val();
                 self.write.d.next.word = unsigned_cast(self.words.o.data.val().value);
-                if self.words.o.valid.val() && self.roomy.q.val() && !self.full.q.val() {
+                if self.words.o.valid.val() && self.has_room.q.val() && !self.full.q.val() {
                     match self.port.val() {
                         Port::Store => {
                             self.write.d.next.valid = true;
@@ -194,31 +217,31 @@ impl Logic for Binner {
                 }
             }
             Step::Ask => {
-                self.last_column.d.next = self.column.q.val() == bits::<5>(self.box_max.q.val().x >> 6);
-                self.last_row.d.next = self.row.q.val() == bits::<5>(self.box_max.q.val().y >> 6);
+                self.last_column.d.next = self.column.q.val() == self.right.val().tile;
+                self.last_row.d.next = self.row.q.val() == self.bottom.val().tile;
                 if self.full.q.val() {
                     self.step.d.next = Step::Listen;
-                } else if self.roomy.q.val() {
+                } else if self.has_room.q.val() {
                     self.step.d.next = Step::Wait;
                 }
             }
             Step::Wait => {
                 self.entry.d.next.shape = self.box_max.q.val().shape;
                 self.bounds.next.min_x = 0.into();
-                if self.column.q.val() == bits::<5>(self.box_min.q.val().x >> 6) {
-                    self.bounds.next.min_x = self.box_min.q.val().x.to_bits().into();
+                if self.column.q.val() == self.left.val().tile {
+                    self.bounds.next.min_x = self.left.val().offset;
                 }
                 self.bounds.next.min_y = 0.into();
-                if self.row.q.val() == bits::<5>(self.box_min.q.val().y >> 6) {
-                    self.bounds.next.min_y = self.box_min.q.val().y.to_bits().into();
+                if self.row.q.val() == self.top.val().tile {
+                    self.bounds.next.min_y = self.top.val().offset;
                 }
-                self.bounds.next.max_x = 63.into();
+                self.bounds.next.max_x = (!bits::<TILE_BITS>(0)).into();
                 if self.last_column.q.val() {
-                    self.bounds.next.max_x = self.box_max.q.val().x.to_bits().into();
+                    self.bounds.next.max_x = self.right.val().offset;
                 }
-                self.bounds.next.max_y = 63.into();
+                self.bounds.next.max_y = (!bits::<TILE_BITS>(0)).into();
                 if self.last_row.q.val() {
-                    self.bounds.next.max_y = self.box_max.q.val().y.to_bits().into();
+                    self.bounds.next.max_y = self.bottom.val().offset;
                 }
                 self.entry.d.next.bounds = self.bounds.val();
                 self.step.d.next = Step::Read;
@@ -254,7 +277,7 @@ impl Logic for Binner {
                     self.column.d.next = (self.column.q.val() + 1).into();
                     self.step.d.next = Step::Ask;
                     if self.last_column.q.val() {
-                        self.column.d.next = (self.box_min.q.val().x >> 6).into();
+                        self.column.d.next = self.left.val().tile;
                         self.row.d.next = (self.row.q.val() + 1).into();
                         if self.last_row.q.val() {
                             self.step.d.next = Step::Listen;
@@ -265,8 +288,8 @@ impl Logic for Binner {
         }
 
         self.doing.d.next.busy =
-            self.roomy.q.val() && (self.words.o.valid.val() || (self.step.q.val() != Step::Listen));
-        self.doing.d.next.blocked = !self.roomy.q.val();
+            self.has_room.q.val() && (self.words.o.valid.val() || (self.step.q.val() != Step::Listen));
+        self.doing.d.next.blocked = !self.has_room.q.val();
         self.activity.next = self.doing.q.val();
     }
 }

@@ -1,6 +1,12 @@
 //! Joins writes to neighbouring words into bursts. A word each clock.
 
-use crate::prelude::*;
+use hal6_blocks::prelude::*;
+
+use super::bins::ENTRY_WORDS;
+
+/// The writes that may come after `almost_full` rises: a chunk's link and an entry, and those in the three registers on the
+/// way here.
+const MARGIN: usize = 1 + ENTRY_WORDS + 3;
 
 record! {
     /// A word, and where it goes.
@@ -15,8 +21,8 @@ record! {
 pub struct Writer {
     pub clock: Signal<In, Clock>,
     pub i: Signal<In, WordWrite>,
-    /// Eight more words may come.
-    pub roomy: Signal<Out, bool>,
+    /// No new record word or entry may be started.
+    pub almost_full: Signal<Out, bool>,
     /// No more words are coming for now.
     pub flush: Signal<In, bool>,
     /// Memory has taken every word, as of three clocks ago.
@@ -29,8 +35,8 @@ pub struct Writer {
     /// The burst being built.
     burst: DFF<Burst>,
     open: DFF<bool>,
-    bursts: Fifo<Burst, 4, 10>,
-    words: DeepFifo<Word, 8, 10>,
+    bursts: Fifo<Burst, 4, { MARGIN + 2 }>,
+    words: DeepFifo<Word, 8, { MARGIN + 2 }>,
     unwritten: DFF<U<9>>,
     empty: DFF<bool>,
 }
@@ -40,7 +46,7 @@ impl Logic for Writer {
     fn update(&mut self) {
         dff_setup!(self, clock, write, expected, follows, burst, open, unwritten, empty);
         clock!(self, clock, bursts, words);
-        self.roomy.next = self.bursts.roomy.val() && self.words.roomy.val();
+        self.almost_full.next = self.bursts.almost_full.val() || self.words.almost_full.val();
         self.write.d.next = self.i.val();
         self.follows.d.next = self.i.val().address == self.expected.q.val();
         if self.i.val().valid {

@@ -1,14 +1,14 @@
-//! The engine's arithmetic. An instruction each clock; a test takes 1 clock, and a result 5.
+//! The engine's arithmetic. An instruction each clock.
 
+use hal6_blocks::geometry::alu::{AddTerm, Branch};
+use hal6_blocks::math::{BitLength, WideProduct};
+use hal6_blocks::prelude::*;
 use hal6_protocol::engine::Operation;
 use hal6_protocol::port::Value;
 
-use crate::math::{BitLength, WideProduct};
-use crate::prelude::*;
-
 record! {
     /// How an instruction shifts, rounds and adds its term.
-    pub struct Order {
+    pub struct Modifiers {
         /// The whole shift.
         shift: U<6>,
         /// The whole shift is 64 or more.
@@ -22,7 +22,7 @@ record! {
 #[derive(LogicBlock, Default)]
 struct Shifter {
     product: Signal<In, U<72>>,
-    places: Signal<In, U<6>>,
+    distance: Signal<In, U<6>>,
     shifted: Signal<Out, U<37>>,
     extended: Signal<Local, U<100>>,
     by_sixteens: Signal<Local, U<52>>,
@@ -34,9 +34,9 @@ impl Logic for Shifter {
     fn update(&mut self) {
         // The largest steps go first, which leaves the fewest bits for the others.
         self.extended.next = (signed_cast(self.product.val()) << 1).into();
-        self.by_sixteens.next = (self.extended.val() >> bits::<6>(self.places.val() & 48)).into();
-        self.by_fours.next = (self.by_sixteens.val() >> bits::<4>(self.places.val() & 12)).into();
-        self.shifted.next = (self.by_fours.val() >> self.places.val().get_bits::<2>(0)).into();
+        self.by_sixteens.next = (self.extended.val() >> bits::<6>(self.distance.val() & 48)).into();
+        self.by_fours.next = (self.by_sixteens.val() >> bits::<4>(self.distance.val() & 12)).into();
+        self.shifted.next = (self.by_fours.val() >> self.distance.val().get_bits::<2>(0)).into();
     }
 }
 
@@ -45,7 +45,7 @@ impl Logic for Shifter {
 pub struct Alu {
     pub clock: Signal<In, Clock>,
     pub operation: Signal<In, Operation>,
-    pub order: Signal<In, Order>,
+    pub modifiers: Signal<In, Modifiers>,
     pub a: Signal<In, Value>,
     pub b: Signal<In, Value>,
     pub c: Signal<In, Value>,
@@ -53,7 +53,7 @@ pub struct Alu {
     pub taken: Signal<Out, bool>,
     /// A clock later: `b`, as the target of a jump.
     pub address: Signal<Out, U<11>>,
-    /// Five clocks later.
+    /// [`Self::LATENCY`] clocks later.
     pub result: Signal<Out, Value>,
 
     // After one clock.
@@ -70,22 +70,27 @@ pub struct Alu {
     magnitude_a: Signal<Local, Value>,
     magnitude_b: Signal<Local, Value>,
     measure: BitLength,
+    branch: Branch,
 
-    // After three.
+    // With the product.
     multiplier: WideProduct,
-    ordered: Delay<Order, 3>,
-    multiplies: Delay<bool, 3>,
+    late_modifiers: Delay<Modifiers, { WideProduct::LATENCY }>,
+    multiplies: Delay<bool, { WideProduct::LATENCY }>,
     shifter: Shifter,
 
-    // After four.
-    base: Delay<Value, 3>,
-    other_term: Delay<Value, 3>,
+    // A clock after the product.
+    base: Delay<Value, { WideProduct::LATENCY }>,
+    other_term: Delay<Value, { WideProduct::LATENCY }>,
     product_term: DFF<U<37>>,
     subtracts: DFF<bool>,
     rounds: DFF<bool>,
-    term: Signal<Local, U<37>>,
-    total: Signal<Local, U<37>>,
+    adder: AddTerm,
     sum: DFF<Value>,
+}
+
+impl Alu {
+    /// The clocks from the inputs to `result`.
+    pub const LATENCY: usize = WideProduct::LATENCY + 2;
 }
 
 impl Logic for Alu {
@@ -93,15 +98,15 @@ impl Logic for Alu {
     fn update(&mut self) {
         dff_setup!(self, clock, kind, inverted, operand_a, operand_b, operand_c, below, above, equal, overlap);
         dff_setup!(self, clock, magnitudes, product_term, subtracts, rounds, sum);
-        clock!(self, clock, multiplier, ordered, multiplies, base, other_term);
+        clock!(self, clock, multiplier, late_modifiers, multiplies, base, other_term);
 
         // Start the product, and make every comparison.
         self.multiplier.a.next = self.a.val();
         self.multiplier.b.next = self.b.val();
-        self.ordered.i.next = self.order.val();
-        self.multiplies.i.next = (self.operation.val() == Operation::Product) && !self.order.val().vanishes;
+        self.late_modifiers.i.next = self.modifiers.val();
+        self.multiplies.i.next = (self.operation.val() == Operation::Product) && !self.modifiers.val().vanishes;
         self.kind.d.next = self.operation.val();
-        self.inverted.d.next = self.order.val().negate;
+        self.inverted.d.next = self.modifiers.val().negate;
         self.operand_a.d.next = self.a.val();
         self.operand_b.d.next = self.b.val();
         self.operand_c.d.next = self.c.val();
@@ -124,7 +129,12 @@ impl Logic for Alu {
         self.address.next = self.operand_b.q.val().get_bits::<11>(0);
         self.base.i.next = self.operand_c.q.val();
         self.other_term.i.next = 0.into();
-        self.taken.next = false;
+        self.branch.operation.next = self.kind.q.val();
+        self.branch.negate.next = self.inverted.q.val();
+        self.branch.less.next = self.below.q.val();
+        self.branch.equal.next = self.equal.q.val();
+        self.branch.overlap.next = self.overlap.q.val();
+        self.taken.next = self.branch.taken.val();
         match self.kind.q.val() {
             Operation::Clamp => {
                 if self.below.q.val() {
@@ -135,34 +145,29 @@ impl Logic for Alu {
             }
             Operation::Mask => self.other_term.i.next = (self.operand_a.q.val() & self.operand_b.q.val()).into(),
             Operation::Length => self.other_term.i.next = self.measure.length.val().to_bits().into(),
-            Operation::IfLess => self.taken.next = self.below.q.val() != self.inverted.q.val(),
-            Operation::IfEqual => self.taken.next = self.equal.q.val() != self.inverted.q.val(),
-            Operation::IfAny => self.taken.next = self.overlap.q.val() != self.inverted.q.val(),
             _ => {}
         }
 
         self.shifter.product.next = self.multiplier.product.val();
-        self.shifter.places.next = self.ordered.o.val().shift;
+        self.shifter.distance.next = self.late_modifiers.o.val().shift;
         self.product_term.d.next = 0.into();
         if self.multiplies.o.val() {
             self.product_term.d.next = self.shifter.shifted.val();
         }
-        self.subtracts.d.next = self.ordered.o.val().negate;
-        self.rounds.d.next = self.ordered.o.val().round;
+        self.subtracts.d.next = self.late_modifiers.o.val().negate;
+        self.rounds.d.next = self.late_modifiers.o.val().round;
 
-        // The bit below the term carries into the sum. Inverting it with the rest gives the 1 that
-        // a subtraction needs, unless the term rounds up.
-        self.term.next = (self.product_term.q.val() | (self.other_term.o.val() << 1)).into();
-        if !self.rounds.q.val() {
-            self.term.next = ((self.term.val() >> 1) << 1).into();
-        }
-        if self.subtracts.q.val() {
-            self.term.next = (!self.term.val()).into();
-        }
-        self.total.next = (((self.base.o.val() << 1) | 1) + self.term.val()).into();
-        self.sum.d.next = self.total.val().get_bits::<36>(1);
+        self.adder.c.next = self.base.o.val();
+        self.adder.term.next = (self.product_term.q.val() | (self.other_term.o.val() << 1)).into();
+        self.adder.round.next = self.rounds.q.val();
+        self.adder.subtract.next = self.subtracts.q.val();
+        self.sum.d.next = self.adder.result.val();
         self.result.next = self.sum.q.val();
     }
+}
+
+latency_tests! {
+    alu: Alu, a, b, c => result in Alu::LATENCY;
 }
 
 #[cfg(test)]
@@ -170,7 +175,7 @@ mod tests {
     use rand::Rng;
 
     use super::*;
-    use crate::bench::{Bench, rng};
+    use hal6_blocks::bench::{Bench, rng};
 
     #[test]
     fn every_operation_is_exact() {
@@ -180,12 +185,12 @@ mod tests {
             let [a, b, c] = [(); 3].map(|()| rng.random::<i64>() >> rng.random_range(28..64));
             let operation = Operation::unpack(rng.random());
             let negate = operation != Operation::Clamp && rng.random();
-            let order = Order { negate, vanishes: rng.random_bool(0.1), ..Order::unpack(rng.random()) };
-            let (shift, sign) = (order.shift.value(), if negate { -1 } else { 1 });
-            let half = if order.round { (1 << shift) / 2 } else { 0 };
+            let modifiers = Modifiers { negate, vanishes: rng.random_bool(0.1), ..Modifiers::unpack(rng.random()) };
+            let (shift, sign) = (modifiers.shift.value(), if negate { -1 } else { 1 });
+            let half = if modifiers.round { (1 << shift) / 2 } else { 0 };
             let length = |value: i64| i64::from(64 - (value ^ (value >> 63)).leading_zeros());
             let (term, taken) = match operation {
-                Operation::Product if !order.vanishes => {
+                Operation::Product if !modifiers.vanishes => {
                     (((i128::from(a) * i128::from(b) + half) >> shift) as i64, false)
                 }
                 Operation::Clamp => (if a < b { b } else { a.min(c) } - c, false),
@@ -197,13 +202,13 @@ mod tests {
                 _ => (0, false),
             };
 
-            (bench.operation.next, bench.order.next) = (operation, order);
+            (bench.operation.next, bench.modifiers.next) = (operation, modifiers);
             (bench.a.next, bench.b.next, bench.c.next) = (U::new(a), U::new(b), U::new(c));
             bench.run(1);
             assert_eq!(bench.taken.val(), taken);
-            bench.run(4);
+            bench.run(Alu::LATENCY - 1);
             let expected = Value::new(c.wrapping_add(term.wrapping_mul(sign)));
-            assert_eq!(bench.result.val(), expected, "{operation:?} {order:?} of {a}, {b}, {c}");
+            assert_eq!(bench.result.val(), expected, "{operation:?} {modifiers:?} of {a}, {b}, {c}");
         }
     }
 }

@@ -1,12 +1,12 @@
 //! The geometry engine: a small fixed-point processor that runs `hal6-microcode`.
 //!
-//! Eight threads take turns, an instruction each, so no instruction ever waits for the one before
+//! It is a barrel processor: eight threads issue an instruction each in rotation, so no instruction ever waits for the one before
 //! it. Each thread runs one job at a time. An instruction passes through these clocks:
 //!
 //! | Clock | Step |
 //! |---|---|
 //! | 0, 1 | fetch |
-//! | 2 | add the index to the operands' places, and the job's shift to the instruction's |
+//! | 2 | add the index to the operands' addresses, and the job's shift to the instruction's |
 //! | 3, 4 | read the operands |
 //! | 5 to 9 | compute; by clock 7 the thread's next instruction is known |
 //! | 10 | write the result, while that next instruction is in its clock 2 |
@@ -18,18 +18,27 @@ mod pool;
 #[cfg(test)]
 mod tests;
 
+use hal6_blocks::prelude::*;
 use hal6_microcode::Microcode;
 use hal6_protocol::engine::{Destination, Instruction, Operation, Program};
 use hal6_protocol::port::{Port, PortWord};
 
 use crate::broadcast::ConstantWrite;
-use crate::prelude::*;
-use alu::{Alu, Order};
+use alu::{Alu, Modifiers};
 use operands::{Operands, Write};
-use outbox::{Outbox, Posting};
+use outbox::{Outbox, OutboxWrite};
+
 pub use pool::Engines;
 
 const THREADS: usize = 8;
+
+// The clocks of the table above.
+const DECODE: usize = RAM_LATENCY + 1;
+const EXECUTE: usize = DECODE + 1 + Operands::LATENCY;
+const BRANCH: usize = EXECUTE + 1;
+const WRITE: usize = EXECUTE + Alu::LATENCY;
+const _: () =
+    assert!(WRITE == DECODE + THREADS, "a result must be written as its thread's next instruction is decoded");
 
 type Thread = U<3>;
 
@@ -38,8 +47,8 @@ record! {
     pub struct JobWord {
         /// The word, which is signed.
         value: Word,
-        /// Its place in the inbox.
-        place: U<7>,
+        /// Its index in the inbox.
+        index: U<7>,
         /// It is the job's last.
         ends: bool,
         /// What the job does.
@@ -66,7 +75,7 @@ record! {
         to_index: bool,
         to_shift: bool,
         /// A register or a port.
-        place: U<7>,
+        index: U<7>,
     }
 }
 
@@ -83,7 +92,7 @@ pub struct Engine {
     // Taking jobs.
     jobs: DFF<U<4>>,
     newest: DFF<Thread>,
-    letter: DFF<Write>,
+    inbox_write: DFF<Write>,
     word: Signal<Local, Word>,
     takes: Signal<Local, bool>,
     took: DFF<bool>,
@@ -100,26 +109,26 @@ pub struct Engine {
     cursor_0: DFF<Cursor>,
     code: Ram<Instruction, 11>,
     instruction_2: DFF<Instruction>,
-    cursor_2: Delay<Cursor, 2>,
-    context_2: Delay<Context, 8>,
+    cursor_2: Delay<Cursor, DECODE>,
+    context_2: Delay<Context, THREADS>,
     present: Signal<Local, Context>,
     destination: Signal<Local, Destination>,
-    posting: Signal<Local, Posting>,
-    place_a_3: DFF<U<8>>,
-    place_b_3: DFF<U<10>>,
-    place_c_3: DFF<U<10>>,
+    outbox_write: Signal<Local, OutboxWrite>,
+    address_a_3: DFF<U<8>>,
+    address_b_3: DFF<U<10>>,
+    address_c_3: DFF<U<10>>,
     shift_3: DFF<U<9>>,
-    order_3: DFF<Order>,
-    order_5: Delay<Order, 2>,
-    operation_5: Delay<Operation, 3>,
+    modifiers_3: DFF<Modifiers>,
+    modifiers_5: Delay<Modifiers, { Operands::LATENCY }>,
+    operation_5: Delay<Operation, { EXECUTE - DECODE }>,
     operands: Operands,
     alu: Alu,
-    cursor_6: Delay<Cursor, 4>,
-    target_6: Delay<U<11>, 4>,
-    jumps_6: Delay<bool, 4>,
+    cursor_6: Delay<Cursor, { BRANCH - DECODE }>,
+    target_6: Delay<U<11>, { BRANCH - DECODE }>,
+    jumps_6: Delay<bool, { BRANCH - DECODE }>,
     cursor_7: DFF<Cursor>,
-    retirement_10: Delay<Retirement, 8>,
-    posting_10: Delay<Posting, 8>,
+    retirement_10: Delay<Retirement, { WRITE - DECODE }>,
+    outbox_write_10: Delay<OutboxWrite, { WRITE - DECODE }>,
     port: Signal<Local, Port>,
     outbox: Outbox,
     end_port: Constant<U<7>>,
@@ -135,7 +144,7 @@ impl Engine {
             working: Signal::default(),
             jobs: DFF::default(),
             newest: DFF::default(),
-            letter: DFF::default(),
+            inbox_write: DFF::default(),
             word: Signal::default(),
             takes: Signal::default(),
             took: DFF::default(),
@@ -154,13 +163,13 @@ impl Engine {
             context_2: Delay::default(),
             present: Signal::default(),
             destination: Signal::default(),
-            posting: Signal::default(),
-            place_a_3: DFF::default(),
-            place_b_3: DFF::default(),
-            place_c_3: DFF::default(),
+            outbox_write: Signal::default(),
+            address_a_3: DFF::default(),
+            address_b_3: DFF::default(),
+            address_c_3: DFF::default(),
             shift_3: DFF::default(),
-            order_3: DFF::default(),
-            order_5: Delay::default(),
+            modifiers_3: DFF::default(),
+            modifiers_5: Delay::default(),
             operation_5: Delay::default(),
             operands: Operands::new(&microcode.literals),
             alu: Alu::default(),
@@ -169,7 +178,7 @@ impl Engine {
             jumps_6: Delay::default(),
             cursor_7: DFF::default(),
             retirement_10: Delay::default(),
-            posting_10: Delay::default(),
+            outbox_write_10: Delay::default(),
             port: Signal::default(),
             outbox: Outbox::default(),
             end_port: Constant::new(U::unpack(Port::End.pack())),
@@ -185,7 +194,7 @@ impl Logic for Engine {
             clock,
             jobs,
             newest,
-            letter,
+            inbox_write,
             took,
             starting,
             resuming,
@@ -194,9 +203,20 @@ impl Logic for Engine {
             thread_7,
             thread_10
         );
-        dff_setup!(self, clock, cursor_0, instruction_2, place_a_3, place_b_3, place_c_3, shift_3, order_3, cursor_7);
-        clock!(self, clock, programs, code, cursor_2, context_2, order_5, operation_5, operands, alu);
-        clock!(self, clock, cursor_6, target_6, jumps_6, retirement_10, posting_10, outbox);
+        dff_setup!(
+            self,
+            clock,
+            cursor_0,
+            instruction_2,
+            address_a_3,
+            address_b_3,
+            address_c_3,
+            shift_3,
+            modifiers_3,
+            cursor_7
+        );
+        clock!(self, clock, programs, code, cursor_2, context_2, modifiers_5, operation_5, operands, alu);
+        clock!(self, clock, cursor_6, target_6, jumps_6, retirement_10, outbox_write_10, outbox);
         Tx::<PortWord>::link(&mut self.o, &mut self.outbox.o);
         self.constant_write.d.next = self.constant.val();
         self.operands.constant.next = self.constant_write.q.val();
@@ -221,24 +241,24 @@ impl Logic for Engine {
         if self.retirement_10.o.val().to_shift {
             self.present.next.shift = self.alu.result.val().get_bits::<8>(0);
         }
-        self.place_a_3.d.next = self.instruction_2.q.val().a;
+        self.address_a_3.d.next = self.instruction_2.q.val().a;
         if self.instruction_2.q.val().index_a {
-            self.place_a_3.d.next = (self.instruction_2.q.val().a + self.present.val().index).into();
+            self.address_a_3.d.next = (self.instruction_2.q.val().a + self.present.val().index).into();
         }
-        self.place_b_3.d.next = self.instruction_2.q.val().b;
+        self.address_b_3.d.next = self.instruction_2.q.val().b;
         if self.instruction_2.q.val().index_b {
-            self.place_b_3.d.next = (self.instruction_2.q.val().b + self.present.val().index).into();
+            self.address_b_3.d.next = (self.instruction_2.q.val().b + self.present.val().index).into();
         }
-        self.place_c_3.d.next = self.instruction_2.q.val().c.to_bits().into();
+        self.address_c_3.d.next = self.instruction_2.q.val().c.to_bits().into();
         if self.instruction_2.q.val().index_c {
-            self.place_c_3.d.next = (self.instruction_2.q.val().c + self.present.val().index).into();
+            self.address_c_3.d.next = (self.instruction_2.q.val().c + self.present.val().index).into();
         }
         self.shift_3.d.next = self.instruction_2.q.val().shift.to_bits().into();
         if self.instruction_2.q.val().more_shift {
             self.shift_3.d.next = (self.instruction_2.q.val().shift + self.present.val().shift).into();
         }
-        self.order_3.d.next.negate = self.instruction_2.q.val().negate;
-        self.order_3.d.next.round = self.instruction_2.q.val().round;
+        self.modifiers_3.d.next.negate = self.instruction_2.q.val().negate;
+        self.modifiers_3.d.next.round = self.instruction_2.q.val().round;
         self.operation_5.i.next = self.instruction_2.q.val().operation;
         self.target_6.i.next = self.instruction_2.q.val().c;
         self.jumps_6.i.next =
@@ -251,40 +271,40 @@ impl Logic for Engine {
         self.retirement_10.i.next.to_register = self.destination.val() == Destination::Register;
         self.retirement_10.i.next.to_index = self.destination.val() == Destination::Index;
         self.retirement_10.i.next.to_shift = self.destination.val() == Destination::Shift;
-        self.retirement_10.i.next.place = self.instruction_2.q.val().d;
+        self.retirement_10.i.next.index = self.instruction_2.q.val().d;
         if self.destination.val() == Destination::Indexed {
             self.retirement_10.i.next.to_register = true;
-            self.retirement_10.i.next.place = (self.instruction_2.q.val().d + self.present.val().index).into();
+            self.retirement_10.i.next.index = (self.instruction_2.q.val().d + self.present.val().index).into();
         }
-        self.posting.next.valid = self.destination.val() == Destination::Port;
-        self.posting.next.place = self.present.val().sent;
-        self.posting.next.ends = self.instruction_2.q.val().d == self.end_port.val();
-        self.posting.next.stops = false;
+        self.outbox_write.next.valid = self.destination.val() == Destination::Port;
+        self.outbox_write.next.index = self.present.val().sent;
+        self.outbox_write.next.ends = self.instruction_2.q.val().d == self.end_port.val();
+        self.outbox_write.next.stops = false;
         if self.destination.val() == Destination::Port {
-            self.posting.next.stops = self.posting.val().ends || self.present.val().sent == 127;
+            self.outbox_write.next.stops = self.outbox_write.val().ends || self.present.val().sent == 127;
             self.present.next.sent = (self.present.val().sent + 1).into();
-            if self.posting.val().ends {
+            if self.outbox_write.val().ends {
                 self.present.next.sent = 0.into();
             }
         }
-        self.posting_10.i.next = self.posting.val();
+        self.outbox_write_10.i.next = self.outbox_write.val();
         self.context_2.i.next = self.present.val();
-        self.cursor_6.i.next.running = self.cursor_2.o.val().running && !self.posting.val().stops;
+        self.cursor_6.i.next.running = self.cursor_2.o.val().running && !self.outbox_write.val().stops;
         self.cursor_6.i.next.address =
             (self.cursor_2.o.val().address + bits::<1>(self.cursor_2.o.val().running)).into();
 
         // Clocks 3 and 4.
         self.operands.thread.next = self.thread_3.q.val();
-        self.operands.place_a.next = self.place_a_3.q.val();
-        self.operands.place_b.next = self.place_b_3.q.val();
-        self.operands.place_c.next = self.place_c_3.q.val();
-        self.order_5.i.next = self.order_3.q.val();
-        self.order_5.i.next.shift = self.shift_3.q.val().get_bits::<6>(0);
-        self.order_5.i.next.vanishes = self.shift_3.q.val().get_bits::<3>(6).any();
+        self.operands.address_a.next = self.address_a_3.q.val();
+        self.operands.address_b.next = self.address_b_3.q.val();
+        self.operands.address_c.next = self.address_c_3.q.val();
+        self.modifiers_5.i.next = self.modifiers_3.q.val();
+        self.modifiers_5.i.next.shift = self.shift_3.q.val().get_bits::<6>(0);
+        self.modifiers_5.i.next.vanishes = self.shift_3.q.val().get_bits::<3>(6).any();
 
         // Clock 5.
         self.alu.operation.next = self.operation_5.o.val();
-        self.alu.order.next = self.order_5.o.val();
+        self.alu.modifiers.next = self.modifiers_5.o.val();
         self.alu.a.next = self.operands.a.val();
         self.alu.b.next = self.operands.b.val();
         self.alu.c.next = self.operands.c.val();
@@ -316,23 +336,23 @@ impl Logic for Engine {
         // Clock 10.
         self.operands.register.next.valid = self.retirement_10.o.val().to_register;
         self.operands.register.next.thread = self.thread_10.q.val();
-        self.operands.register.next.place = self.retirement_10.o.val().place;
+        self.operands.register.next.index = self.retirement_10.o.val().index;
         self.operands.register.next.value = self.alu.result.val();
-        self.port.next = unsigned_cast(self.retirement_10.o.val().place);
+        self.port.next = unsigned_cast(self.retirement_10.o.val().index);
         self.outbox.thread.next = self.thread_10.q.val();
-        self.outbox.posting.next = self.posting_10.o.val();
+        self.outbox.outbox_write.next = self.outbox_write_10.o.val();
         self.outbox.word.next.port = self.port.val();
         self.outbox.word.next.value = self.alu.result.val();
 
         // A job's words go to the inbox of the next thread, which starts after the last of them.
         self.i.ready.next = !self.jobs.q.val().get_bit(3);
         self.word.next = self.i.data.val().value;
-        self.letter.d.next.valid = self.i.valid.val() && !self.jobs.q.val().get_bit(3);
-        self.letter.d.next.thread = self.newest.q.val();
-        self.letter.d.next.place = self.i.data.val().place;
-        self.letter.d.next.value = signed_cast(self.word.val()).into();
-        self.operands.letter.next = self.letter.q.val();
-        self.takes.next = self.letter.d.val().valid && self.i.data.val().ends;
+        self.inbox_write.d.next.valid = self.i.valid.val() && !self.jobs.q.val().get_bit(3);
+        self.inbox_write.d.next.thread = self.newest.q.val();
+        self.inbox_write.d.next.index = self.i.data.val().index;
+        self.inbox_write.d.next.value = signed_cast(self.word.val()).into();
+        self.operands.inbox_write.next = self.inbox_write.q.val();
+        self.takes.next = self.inbox_write.d.val().valid && self.i.data.val().ends;
         self.programs.write_enable.next = self.takes.val();
         self.programs.write_address.next = self.newest.q.val();
         self.programs.write_data.next = unsigned_cast(self.i.data.val().program);
@@ -341,7 +361,7 @@ impl Logic for Engine {
         }
         self.took.d.next = self.takes.val();
         if self.took.q.val() {
-            self.starting.d.next = (self.unstarted.val() | (bits::<8>(1) << self.letter.q.val().thread)).into();
+            self.starting.d.next = (self.unstarted.val() | (bits::<8>(1) << self.inbox_write.q.val().thread)).into();
         }
         self.jobs.d.next =
             (self.jobs.q.val() + bits::<1>(self.takes.val()) - bits::<1>(self.outbox.retired.val())).into();

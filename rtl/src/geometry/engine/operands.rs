@@ -1,26 +1,26 @@
-//! What an instruction can read: its thread's registers and inbox, and the constants. Latency 2.
+//! What an instruction can read: its thread's registers and inbox, and the constants.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::constants::FIRST_LITERAL;
 use hal6_protocol::engine::{LOW_REGISTERS, REGISTERS};
 use hal6_protocol::port::Value;
 
 use super::{THREADS, Thread};
 use crate::broadcast::ConstantWrite;
-use crate::prelude::*;
 
 record! {
     /// A write to one of a thread's registers, or to its inbox.
     pub struct Write {
         valid: bool,
         thread: Thread,
-        place: U<7>,
+        index: U<7>,
         value: Value,
     }
 }
 
 /// Registers whose first, in each thread, holds 1.
 fn registers<const A: usize>(each: usize) -> Ram<Value, A> {
-    Ram::holding((0..THREADS * each).map(|place| U::new((place % each == 0).into())))
+    Ram::holding((0..THREADS * each).map(|index| U::new((index % each == 0).into())))
 }
 
 /// Operand `b` or `c`. A block RAM has one read port, so each has its own copy of what it reads.
@@ -30,7 +30,7 @@ struct LowPort {
     register: Signal<In, Write>,
     constant: Signal<In, ConstantWrite>,
     thread: Signal<In, Thread>,
-    place: Signal<In, U<10>>,
+    index: Signal<In, U<10>>,
     value: Signal<Out, Value>,
     registers: Ram<Value, 9>,
     constants: Ram<Value, 9>,
@@ -45,7 +45,7 @@ impl LowPort {
             register: Signal::default(),
             constant: Signal::default(),
             thread: Signal::default(),
-            place: Signal::default(),
+            index: Signal::default(),
             value: Signal::default(),
             registers: registers(LOW_REGISTERS),
             constants: Ram::holding([0; FIRST_LITERAL].iter().chain(literals).map(|&literal| U::new(literal))),
@@ -60,17 +60,17 @@ impl Logic for LowPort {
     fn update(&mut self) {
         dff_setup!(self, clock, is_constant, fetched);
         clock!(self, clock, registers, constants);
-        self.registers.write_enable.next = self.register.val().valid && self.register.val().place < 64;
+        self.registers.write_enable.next = self.register.val().valid && self.register.val().index < 64;
         self.registers.write_address.next =
-            ((self.register.val().thread << 6) | bits::<6>(self.register.val().place)).into();
+            ((self.register.val().thread << 6) | bits::<6>(self.register.val().index)).into();
         self.registers.write_data.next = self.register.val().value;
         self.constants.write_enable.next = self.constant.val().valid;
         self.constants.write_address.next = self.constant.val().index;
         self.constants.write_data.next = self.constant.val().value;
 
-        self.registers.read_address.next = ((self.thread.val() << 6) | self.place.val().get_bits::<6>(0)).into();
-        self.constants.read_address.next = self.place.val().get_bits::<9>(0);
-        self.is_constant.d.next = self.place.val().get_bit(9);
+        self.registers.read_address.next = ((self.thread.val() << 6) | self.index.val().get_bits::<6>(0)).into();
+        self.constants.read_address.next = self.index.val().get_bits::<9>(0);
+        self.is_constant.d.next = self.index.val().get_bit(9);
         self.fetched.d.next = self.registers.read_data.val();
         if self.is_constant.q.val() {
             self.fetched.d.next = self.constants.read_data.val();
@@ -85,13 +85,13 @@ pub struct Operands {
     pub clock: Signal<In, Clock>,
     pub register: Signal<In, Write>,
     /// A write to an inbox.
-    pub letter: Signal<In, Write>,
+    pub inbox_write: Signal<In, Write>,
     pub constant: Signal<In, ConstantWrite>,
     /// Whose operands to read, and which.
     pub thread: Signal<In, Thread>,
-    pub place_a: Signal<In, U<8>>,
-    pub place_b: Signal<In, U<10>>,
-    pub place_c: Signal<In, U<10>>,
+    pub address_a: Signal<In, U<8>>,
+    pub address_b: Signal<In, U<10>>,
+    pub address_c: Signal<In, U<10>>,
     pub a: Signal<Out, Value>,
     pub b: Signal<Out, Value>,
     pub c: Signal<Out, Value>,
@@ -104,16 +104,19 @@ pub struct Operands {
 }
 
 impl Operands {
+    /// The clocks from an address to its operand.
+    pub const LATENCY: usize = RAM_LATENCY + 1;
+
     pub fn new(literals: &[i64]) -> Self {
         Self {
             clock: Signal::default(),
             register: Signal::default(),
-            letter: Signal::default(),
+            inbox_write: Signal::default(),
             constant: Signal::default(),
             thread: Signal::default(),
-            place_a: Signal::default(),
-            place_b: Signal::default(),
-            place_c: Signal::default(),
+            address_a: Signal::default(),
+            address_b: Signal::default(),
+            address_c: Signal::default(),
             a: Signal::default(),
             b: Signal::default(),
             c: Signal::default(),
@@ -133,15 +136,15 @@ impl Logic for Operands {
         dff_setup!(self, clock, from_inbox, fetched);
         clock!(self, clock, registers, inboxes, port_b, port_c);
         self.registers.write_enable.next = self.register.val().valid;
-        self.registers.write_address.next = ((self.register.val().thread << 7) | self.register.val().place).into();
+        self.registers.write_address.next = ((self.register.val().thread << 7) | self.register.val().index).into();
         self.registers.write_data.next = self.register.val().value;
-        self.inboxes.write_enable.next = self.letter.val().valid;
-        self.inboxes.write_address.next = ((self.letter.val().thread << 7) | self.letter.val().place).into();
-        self.inboxes.write_data.next = self.letter.val().value;
+        self.inboxes.write_enable.next = self.inbox_write.val().valid;
+        self.inboxes.write_address.next = ((self.inbox_write.val().thread << 7) | self.inbox_write.val().index).into();
+        self.inboxes.write_data.next = self.inbox_write.val().value;
 
-        self.registers.read_address.next = ((self.thread.val() << 7) | self.place_a.val().get_bits::<7>(0)).into();
-        self.inboxes.read_address.next = ((self.thread.val() << 7) | self.place_a.val().get_bits::<7>(0)).into();
-        self.from_inbox.d.next = self.place_a.val().get_bit(7);
+        self.registers.read_address.next = ((self.thread.val() << 7) | self.address_a.val().get_bits::<7>(0)).into();
+        self.inboxes.read_address.next = ((self.thread.val() << 7) | self.address_a.val().get_bits::<7>(0)).into();
+        self.from_inbox.d.next = self.address_a.val().get_bit(7);
         self.fetched.d.next = self.registers.read_data.val();
         if self.from_inbox.q.val() {
             self.fetched.d.next = self.inboxes.read_data.val();
@@ -151,13 +154,13 @@ impl Logic for Operands {
         self.port_b.register.next = self.register.val();
         self.port_b.constant.next = self.constant.val();
         self.port_b.thread.next = self.thread.val();
-        self.port_b.place.next = self.place_b.val();
+        self.port_b.index.next = self.address_b.val();
         self.b.next = self.port_b.value.val();
 
         self.port_c.register.next = self.register.val();
         self.port_c.constant.next = self.constant.val();
         self.port_c.thread.next = self.thread.val();
-        self.port_c.place.next = self.place_c.val();
+        self.port_c.index.next = self.address_c.val();
         self.c.next = self.port_c.value.val();
     }
 }

@@ -1,18 +1,18 @@
-//! Keeps what each thread sends until its turn comes, so that jobs leave in the order that they came.
+//! Keeps what each thread sends until its job is the oldest, so that jobs leave in the order that they came.
 //!
-//! A thread stops when its job ends or its 128 places are full. The oldest is then emptied, a word
+//! A thread stops when its job ends or its 128 entries are full. The oldest is then emptied, a word
 //! each clock, and is either free or goes on.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::port::PortWord;
 
 use super::Thread;
-use crate::prelude::*;
 
 record! {
     /// Where in its outbox a thread puts a word.
-    pub struct Posting {
+    pub struct OutboxWrite {
         valid: bool,
-        place: U<7>,
+        index: U<7>,
         /// The thread stops after this word.
         stops: bool,
         /// Its job ends too.
@@ -24,7 +24,7 @@ record! {
 pub struct Outbox {
     pub clock: Signal<In, Clock>,
     pub thread: Signal<In, Thread>,
-    pub posting: Signal<In, Posting>,
+    pub outbox_write: Signal<In, OutboxWrite>,
     pub word: Signal<In, PortWord>,
     pub o: Tx<PortWord>,
     /// The thread with the oldest job.
@@ -34,54 +34,54 @@ pub struct Outbox {
     /// A pulse: it may go on.
     pub resume: Signal<Out, bool>,
     words: Ram<PortWord, 10>,
-    /// Each thread's last posting.
-    stops: SmallRam<Posting, 3>,
+    /// Each thread's last write.
+    stops: SmallRam<OutboxWrite, 3>,
     stopped: DFF<U<8>>,
     /// Those threads, and the one that stops in this clock.
     waiting: Signal<Local, U<8>>,
     head: DFF<Thread>,
-    /// The last posting of the thread being emptied; not valid if there is none.
-    last: DFF<Posting>,
-    place: DFF<U<7>>,
-    reading: Delay<bool, 2>,
+    /// The last write of the thread being emptied; not valid if there is none.
+    last: DFF<OutboxWrite>,
+    index: DFF<U<7>>,
+    reading: Delay<bool, { RAM_LATENCY + 1 }>,
     fetched: DFF<PortWord>,
-    queue: Fifo<PortWord, 4, 3>,
+    queue: Fifo<PortWord, 4, { margin(RAM_LATENCY + 1) }>,
 }
 
 impl Logic for Outbox {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, stopped, head, last, place, fetched);
+        dff_setup!(self, clock, stopped, head, last, index, fetched);
         clock!(self, clock, words, stops, reading, queue);
         Tx::<PortWord>::link(&mut self.o, &mut self.queue.o);
         self.oldest.next = self.head.q.val();
 
-        self.words.write_enable.next = self.posting.val().valid;
-        self.words.write_address.next = ((self.thread.val() << 7) | self.posting.val().place).into();
+        self.words.write_enable.next = self.outbox_write.val().valid;
+        self.words.write_address.next = ((self.thread.val() << 7) | self.outbox_write.val().index).into();
         self.words.write_data.next = self.word.val();
-        self.stops.write_enable.next = self.posting.val().stops;
+        self.stops.write_enable.next = self.outbox_write.val().stops;
         self.stops.write_address.next = self.thread.val();
-        self.stops.write_data.next = self.posting.val();
+        self.stops.write_data.next = self.outbox_write.val();
         self.waiting.next = self.stopped.q.val();
-        if self.posting.val().stops {
+        if self.outbox_write.val().stops {
             self.waiting.next = (self.stopped.q.val() | (bits::<8>(1) << self.thread.val())).into();
         }
         self.stopped.d.next = self.waiting.val();
 
         self.stops.read_address.next = self.head.q.val();
-        self.words.read_address.next = ((self.head.q.val() << 7) | self.place.q.val()).into();
+        self.words.read_address.next = ((self.head.q.val() << 7) | self.index.q.val()).into();
         self.reading.i.next = false;
         self.retired.next = false;
         self.resume.next = false;
         if !self.last.q.val().valid {
-            self.place.d.next = 0.into();
+            self.index.d.next = 0.into();
             if self.stopped.q.val().get_bit(self.head.q.val().index()) {
                 self.last.d.next = self.stops.read_data.val();
             }
-        } else if self.queue.roomy.val() {
+        } else if !self.queue.almost_full.val() {
             self.reading.i.next = true;
-            self.place.d.next = (self.place.q.val() + 1).into();
-            if self.place.q.val() == self.last.q.val().place {
+            self.index.d.next = (self.index.q.val() + 1).into();
+            if self.index.q.val() == self.last.q.val().index {
                 self.last.d.next.valid = false;
                 self.stopped.d.next = (self.waiting.val() & !(bits::<8>(1) << self.head.q.val())).into();
                 self.retired.next = self.last.q.val().ends;

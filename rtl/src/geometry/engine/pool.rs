@@ -1,12 +1,12 @@
-//! Several engines that act as one: jobs are dealt out in turn, and gathered in the same turn.
+//! Several engines that act as one: jobs are dispatched round robin, and their results collected in the same order.
 
+use hal6_blocks::prelude::*;
 use hal6_microcode::Microcode;
 use hal6_protocol::port::{Port, PortWord};
 
 use super::{Engine, JobWord};
 use crate::activity::Activity;
 use crate::broadcast::ConstantWrite;
-use crate::prelude::*;
 
 /// `N` engines, at most 8. A word each clock, in and out.
 #[derive(LogicBlock)]
@@ -21,11 +21,11 @@ pub struct Engines<const N: usize> {
     /// Busy while the first engine starts an instruction.
     pub activity: Signal<Out, Activity>,
     engines: [Engine; N],
-    dealt: Skid<JobWord>,
+    dispatched: Skid<JobWord>,
     /// Deep, so that a run of visible triangles and a run of culled ones even out.
     gathered: DeepFifo<PortWord, 9>,
-    /// The engines whose turn it is.
-    dealing: DFF<U<3>>,
+    /// The engine that gets the next job, and the one that gives the next result.
+    dispatching: DFF<U<3>>,
     gathering: DFF<U<3>>,
     last: Constant<U<3>>,
     offered: Signal<Local, PortWord>,
@@ -45,9 +45,9 @@ impl<const N: usize> Default for Engines<N> {
             o: Tx::default(),
             activity: Signal::default(),
             engines: std::array::from_fn(|_| Engine::new(&microcode)),
-            dealt: Skid::default(),
+            dispatched: Skid::default(),
             gathered: DeepFifo::default(),
-            dealing: DFF::default(),
+            dispatching: DFF::default(),
             gathering: DFF::default(),
             last: Constant::new((N - 1).into()),
             offered: Signal::default(),
@@ -61,23 +61,23 @@ impl<const N: usize> Default for Engines<N> {
 impl<const N: usize> Logic for Engines<N> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, dealing, gathering, doing);
-        clock!(self, clock, dealt, gathered);
-        Rx::<JobWord>::link(&mut self.i, &mut self.dealt.i);
+        dff_setup!(self, clock, dispatching, gathering, doing);
+        clock!(self, clock, dispatched, gathered);
+        Rx::<JobWord>::link(&mut self.i, &mut self.dispatched.i);
         Tx::<PortWord>::link(&mut self.o, &mut self.gathered.o);
 
-        self.dealt.o.ready.next = false;
+        self.dispatched.o.ready.next = false;
         self.gathered.i.valid.next = false;
         self.gathered.i.data.next = self.engines[0].o.data.val();
         self.ends.next = false;
         for n in 0..N {
             self.engines[n].clock.next = self.clock.val();
             self.engines[n].constant.next = self.constant.val();
-            self.engines[n].i.data.next = self.dealt.o.data.val();
-            self.engines[n].i.valid.next = self.dealt.o.valid.val() && self.dealing.q.val() == n;
+            self.engines[n].i.data.next = self.dispatched.o.data.val();
+            self.engines[n].i.valid.next = self.dispatched.o.valid.val() && self.dispatching.q.val() == n;
             self.engines[n].o.ready.next = self.gathered.i.ready.val() && self.gathering.q.val() == n;
-            if self.dealing.q.val() == n {
-                self.dealt.o.ready.next = self.engines[n].i.ready.val();
+            if self.dispatching.q.val() == n {
+                self.dispatched.o.ready.next = self.engines[n].i.ready.val();
             }
             self.offered.next = self.engines[n].o.data.val();
             self.port.next = self.offered.val().port;
@@ -89,10 +89,10 @@ impl<const N: usize> Logic for Engines<N> {
             }
         }
 
-        if self.dealt.o.valid.val() && self.dealt.o.ready.val() && self.dealt.o.data.val().ends {
-            self.dealing.d.next = (self.dealing.q.val() + 1).into();
-            if self.dealing.q.val() == self.last.val() {
-                self.dealing.d.next = 0.into();
+        if self.dispatched.o.valid.val() && self.dispatched.o.ready.val() && self.dispatched.o.data.val().ends {
+            self.dispatching.d.next = (self.dispatching.q.val() + 1).into();
+            if self.dispatching.q.val() == self.last.val() {
+                self.dispatching.d.next = 0.into();
             }
         }
         if self.ends.val() && self.gathered.i.ready.val() {

@@ -1,5 +1,6 @@
 //! The engine against the interpreter: every word that it sends is exact, and in order.
 
+use hal6_blocks::bench::{Bench, Sink, Source, rng};
 use hal6_microcode::Interpreter;
 use hal6_protocol::constants::{DrawConstant, FIRST_LITERAL};
 use hal6_protocol::engine::{CONSTANT_FLAG, REGISTERS, inbox};
@@ -7,9 +8,8 @@ use rand::Rng;
 use rand::rngs::StdRng;
 
 use super::*;
-use crate::bench::{Bench, Sink, Source, rng};
 
-/// A program, and its words with their places in the inbox.
+/// A program, and its words with their indices in the inbox.
 type Job = (Program, Vec<(usize, u32)>);
 
 /// Runs jobs on a block with this many threads, compares what it sends, and gives the clocks taken.
@@ -42,18 +42,18 @@ macro_rules! check {
 
 fn interpret(mut threads: Vec<Interpreter>, jobs: &[Job]) -> Vec<PortWord> {
     let run = |(number, (program, words)): (usize, &Job)| {
-        let turn = number % threads.len();
-        words.iter().for_each(|&(place, word)| threads[turn].give(place, &[word]));
-        threads[turn].run(*program)
+        let thread = number % threads.len();
+        words.iter().for_each(|&(index, word)| threads[thread].give(index, &[word]));
+        threads[thread].run(*program)
     };
     jobs.iter().enumerate().flat_map(run).collect()
 }
 
 fn words(jobs: &[Job]) -> impl Iterator<Item = JobWord> {
     jobs.iter().flat_map(|&(program, ref words)| {
-        (1..).zip(words).map(move |(count, &(place, word))| JobWord {
+        (1..).zip(words).map(move |(count, &(index, word))| JobWord {
             value: word.into(),
-            place: place.into(),
+            index: index.into(),
             ends: count == words.len(),
             program,
         })
@@ -116,7 +116,7 @@ fn a_random_program_sees_each_result_index_and_shift_at_once() {
     let microcode = microcode(code);
     let constants: Vec<(usize, i64)> =
         (0..11).map(|number| (number, rng.random::<i64>() >> (28 + 2 * number))).collect();
-    let job = |number: usize| (Program::ALL[number % 5], (0..7).map(|place| (place, rng.random())).collect());
+    let job = |number: usize| (Program::ALL[number % 5], (0..7).map(|index| (index, rng.random())).collect());
     let jobs: Vec<Job> = (0..12).map(job).collect();
     check!(Engine::new(&microcode), THREADS, &microcode, &constants, &jobs, 0.6);
 }
@@ -161,9 +161,9 @@ fn several_engines_keep_long_and_short_jobs_in_order() {
     let mut rng = rng();
     let mut job = || -> Job {
         let corner = |corner: usize| {
-            let place = (rng.random_range(0..1000) - 16384) * 65536 + rng.random_range(0..1000) + 16384;
+            let index = (rng.random_range(0..1000) - 16384) * 65536 + rng.random_range(0..1000) + 16384;
             [
-                (corner * inbox::CORNER, i32::cast_unsigned(place)),
+                (corner * inbox::CORNER, i32::cast_unsigned(index)),
                 (corner * inbox::CORNER + inbox::ADDRESS, rng.random()),
             ]
         };

@@ -1,6 +1,8 @@
 //! The assembler, against the golden model's `assembly::corners`.
 
 use hal6_api::Primitive;
+use hal6_blocks::bench::{Bench, Memory, Sink, rng};
+use hal6_blocks::prelude::*;
 use hal6_golden_model::stages::geometry::assembly::corners;
 use hal6_protocol::command::{Assembly, Register, Topology};
 use hal6_protocol::engine::{Program, inbox};
@@ -8,10 +10,8 @@ use hal6_protocol::port::Transformed;
 use rand::Rng;
 
 use super::{fetched, job, literal, writes};
-use crate::bench::{Bench, Memory, Sink, rng};
 use crate::geometry::assembler::Assembler;
-use crate::geometry::gather::Piece;
-use crate::prelude::*;
+use crate::geometry::gather::Descriptor;
 
 const TOPOLOGIES: [(Primitive, Topology); 6] = [
     (Primitive::PointList, Topology::PointList),
@@ -29,11 +29,16 @@ const SOURCE_WORDS: usize = 19;
 const RECORD_WORDS: usize = 7;
 const FIRST_INDEX: u16 = 40_000;
 
-/// The places of fewer vertices than this stay on the chip.
+/// The screen positions of fewer vertices than this stay on the chip.
 const REMEMBERED: usize = 2048;
 
-/// Runs a task, with these as the engine's answers. Gives its pieces, and the primitives counted.
-fn run(bench: &mut Bench<Assembler>, memory: &mut Memory, answers: &[Transformed], chance: f64) -> (Vec<Piece>, usize) {
+/// Runs a task, with these as the engine's answers. Gives its descriptors, and the primitives counted.
+fn run(
+    bench: &mut Bench<Assembler>,
+    memory: &mut Memory,
+    answers: &[Transformed],
+    chance: f64,
+) -> (Vec<Descriptor>, usize) {
     bench.transforming.next = !answers.is_empty();
     bench.run(2);
     let (mut sink, mut answered, mut assembled, mut quiet) = (Sink::new(chance), 0, 0, 0);
@@ -113,17 +118,17 @@ fn check(bench: &mut Bench<Assembler>, rng: &mut impl Rng, case: Case) -> u64 {
         let mut corners: Vec<_> = corners(primitive, indices, number).collect();
         corners.resize(3, corners[corners.len() - 1]);
         let clipped = !solid || corners.iter().any(|&vertex| answers[vertex].outside);
-        let pieces = (0..).step_by(inbox::CORNER).zip(corners).flat_map(|(place, vertex)| {
+        let descriptors = (0..).step_by(inbox::CORNER).zip(corners).flat_map(|(index, vertex)| {
             let record = RECORDS + vertex * RECORD_WORDS;
             match clipped {
-                true => [fetched(place, record, RECORD_WORDS), fetched(place + inbox::SOURCE, source(vertex), 4)],
+                true => [fetched(index, record, RECORD_WORDS), fetched(index + inbox::SOURCE, source(vertex), 4)],
                 false if vertices < REMEMBERED => {
-                    [literal(place, answers[vertex].place.index()), literal(place + inbox::ADDRESS, record)]
+                    [literal(index, answers[vertex].place.index()), literal(index + inbox::ADDRESS, record)]
                 }
-                false => [fetched(place, record, 1), literal(place + inbox::ADDRESS, record)],
+                false => [fetched(index, record, 1), literal(index + inbox::ADDRESS, record)],
             }
         });
-        job(if clipped { Program::Clip } else { Program::Triangle }, pieces.collect())
+        job(if clipped { Program::Clip } else { Program::Triangle }, descriptors.collect())
     };
     let (numbers, start) = (skipped..primitive.count(vertices, indices).unwrap(), bench.clocks());
     let expected = (numbers.clone().flat_map(assemble).collect(), numbers.len());

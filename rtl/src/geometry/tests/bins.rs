@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use hal6_blocks::bench::{Bench, Memory, Sink, Source, rng};
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Assembly, Frame, Register, StateBlock};
 use hal6_protocol::engine::{Program, inbox};
 use hal6_protocol::port::{Bounds, BoxEnd, Port, PortWord, Reference, Shape};
@@ -10,11 +12,9 @@ use rand::Rng;
 use rand::rngs::StdRng;
 
 use super::{fetched, job, literal, writes};
-use crate::bench::{Bench, Memory, Sink, Source, rng};
 use crate::geometry::binner::Binner;
-use crate::geometry::gather::Piece;
+use crate::geometry::gather::Descriptor;
 use crate::geometry::sequencer::Sequencer;
-use crate::prelude::*;
 
 /// What memory holds where nothing was written.
 const UNTOUCHED: u32 = 0xdead_beef;
@@ -35,19 +35,20 @@ struct Filed {
 
 impl Filed {
     /// Its set-up job in the tile that starts at a pixel, if it has one there.
-    fn job_in(&self, tile: [usize; 2]) -> Option<impl Iterator<Item = Piece> + use<>> {
+    fn job_in(&self, tile: [usize; 2]) -> Option<impl Iterator<Item = Descriptor> + use<>> {
         let [left, top] = [0, 1].map(|axis| self.low[axis].max(tile[axis]));
         let [right, bottom] = [0, 1].map(|axis| self.high[axis].min(tile[axis] + 63));
         let [min_x, min_y, max_x, max_y] = [left, top, right, bottom].map(|pixel| (pixel % 64).into());
-        let mut pieces = vec![
+        let mut descriptors = vec![
             literal(inbox::STATE, (self.shape as usize) << 30 | self.state.word() as usize),
             literal(inbox::BOUNDS, Bounds { min_x, min_y, max_x, max_y }.word() as usize),
             literal(inbox::PIXEL_X, left),
             literal(inbox::PIXEL_Y, top),
             fetched(inbox::STATE_WORDS, self.state.address.index(), GlobalWord::TextureSetup as usize + 1),
         ];
-        pieces.extend((0..3).map(|corner| fetched(corner * inbox::CORNER, self.records[corner], self.record_words)));
-        (left <= right && top <= bottom).then(|| job(Program::Setup, pieces))
+        descriptors
+            .extend((0..3).map(|corner| fetched(corner * inbox::CORNER, self.records[corner], self.record_words)));
+        (left <= right && top <= bottom).then(|| job(Program::Setup, descriptors))
     }
 }
 
@@ -152,7 +153,7 @@ impl Rig {
             bench.register.next = write;
             bench.tick();
         }
-        let (mut sink, mut quiet) = (Sink::<Piece>::new(chance), 0);
+        let (mut sink, mut quiet) = (Sink::<Descriptor>::new(chance), 0);
         for clock in 0.. {
             assert!(clock < 20_000, "the sequencer stalled");
             bench.start.next = clock == 0;
@@ -170,12 +171,12 @@ impl Rig {
             }
         }
 
-        let mut tiles = sink.items.split_inclusive(|piece| piece.program == Program::TileEnd);
+        let mut tiles = sink.items.split_inclusive(|descriptor| descriptor.program == Program::TileEnd);
         for tile in (0..height).step_by(64).flat_map(|y| (0..width).step_by(64).map(move |x| [x, y])) {
-            let (end, pieces) = tiles.next().unwrap().split_last().unwrap();
+            let (end, descriptors) = tiles.next().unwrap().split_last().unwrap();
             assert!(end.program == Program::TileEnd && end.ends && end.literal);
             assert_eq!(
-                pieces,
+                descriptors,
                 Vec::from_iter(self.filed.iter().filter_map(|filed| filed.job_in(tile)).flatten()),
                 "{tile:?}"
             );

@@ -7,7 +7,7 @@ mod writer;
 
 use hal6_protocol::command::Register;
 
-use super::gather::Piece;
+use super::gather::Descriptor;
 use crate::broadcast::RegisterWrite;
 
 /// What the register bus shows, clock by clock, to make these writes.
@@ -16,18 +16,18 @@ fn writes(values: &[(Register, u32)]) -> impl Iterator<Item = RegisterWrite> {
     values.iter().map(write).chain([RegisterWrite::default(); 2])
 }
 
-/// A piece of so many words from memory.
-fn fetched(place: usize, address: usize, words: usize) -> Piece {
-    Piece { value: address.into(), last: (words - 1).into(), place: place.into(), ..Piece::default() }
+/// A descriptor of so many words from memory.
+fn fetched(index: usize, address: usize, words: usize) -> Descriptor {
+    Descriptor { value: address.into(), last: (words - 1).into(), index: index.into(), ..Descriptor::default() }
 }
 
-/// A piece that is its own word.
-fn literal(place: usize, word: usize) -> Piece {
-    Piece { literal: true, ..fetched(place, word, 1) }
+/// A descriptor that is its own word.
+fn literal(index: usize, word: usize) -> Descriptor {
+    Descriptor { literal: true, ..fetched(index, word, 1) }
 }
 
-/// Marks pieces as one job.
-fn job(program: hal6_protocol::engine::Program, pieces: Vec<Piece>) -> impl Iterator<Item = Piece> {
-    let count = pieces.len();
-    (1..).zip(pieces).map(move |(number, piece)| Piece { program, ends: number == count, ..piece })
+/// Marks descriptors as one job.
+fn job(program: hal6_protocol::engine::Program, descriptors: Vec<Descriptor>) -> impl Iterator<Item = Descriptor> {
+    let count = descriptors.len();
+    (1..).zip(descriptors).map(move |(number, descriptor)| Descriptor { program, ends: number == count, ..descriptor })
 }

@@ -1,20 +1,20 @@
 //! The binner's writer: what reaches memory, and in how many bursts.
 
+use hal6_blocks::bench::{Bench, Memory, rng};
 use rand::Rng;
 
-use crate::bench::{Bench, Memory, rng};
 use crate::geometry::binner::writer::{WordWrite, Writer};
 
 const MEMORY_WORDS: usize = 512;
 
-/// Writes to these addresses, eight clocks late in noticing `roomy`. Checks memory, and counts the bursts.
+/// Writes to these addresses, eight clocks late in noticing `almost_full`. Checks memory, and counts the bursts.
 fn write(addresses: Vec<usize>, chance: f64, flush_chance: f64) -> usize {
     let mut bench = Bench::new(Writer::default(), |unit| &mut unit.clock);
     let (mut memory, mut expected, mut rng) = (Memory::new(vec![0; MEMORY_WORDS]), vec![0; MEMORY_WORDS], rng());
     let (mut addresses, mut allowed, mut since_last, mut bursts) = (addresses.into_iter(), 0, 0, 0);
     while since_last <= 3 || !bench.idle.val() {
         assert!(bench.clocks() < 10_000, "it stalled");
-        allowed = if bench.roomy.val() { 8 } else { allowed };
+        allowed = if !bench.almost_full.val() { 8 } else { allowed };
         bench.i.next = WordWrite {
             valid: false,
             address: rng.random_range(0..MEMORY_WORDS).into(),

@@ -1,14 +1,16 @@
 //! Assembles one 4×4 block of a texture, from its old words and sixteen colours. It takes one of those
 //! each clock, and the block is complete 3 clocks after the last.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::extended::{CopyFormat, CopyMode};
 
-use crate::prelude::*;
+/// The clocks in which a colour becomes a texel and is written.
+const WRITE_LATENCY: usize = 2;
 
 record! {
     /// Some bytes of a word of the block.
     struct BlockWrite {
-        place: U<4>,
+        index: U<4>,
         word: Word,
         /// A bit for each byte that is written.
         lanes: U<4>,
@@ -77,7 +79,7 @@ pub struct BlockBuffer {
     /// For one clock: the block is complete.
     pub complete: Signal<Out, bool>,
     /// A word of the block, with no latency.
-    pub place: Signal<In, U<4>>,
+    pub index: Signal<In, U<4>>,
     pub finished: Signal<Out, Word>,
     format: Signal<Local, CopyFormat>,
     last_word: DFF<U<4>>,
@@ -96,7 +98,7 @@ pub struct BlockBuffer {
     write_word: Signal<Local, Word>,
     write_lanes: Signal<Local, U<4>>,
     bytes: [SmallRam<U<8>, 4>; 4],
-    ending: Delay<bool, 2>,
+    ending: Delay<bool, WRITE_LATENCY>,
 }
 
 impl Logic for BlockBuffer {
@@ -137,7 +139,7 @@ impl Logic for BlockBuffer {
         self.columns.next = self.mode.val().columns;
         self.rows.next = self.mode.val().rows;
         self.write.d.next.word = self.pack.word.val();
-        self.write.d.next.place = self.held_count.q.val();
+        self.write.d.next.index = self.held_count.q.val();
         self.write.d.next.lanes = 15.into();
         if self.held_old.q.val() {
             self.write.d.next.word = self.held.q.val();
@@ -146,10 +148,10 @@ impl Logic for BlockBuffer {
         {
             self.write.d.next.lanes = 0.into();
         } else if !self.last_word.q.val().get_bit(2) {
-            self.write.d.next.place = (self.held_count.q.val() >> 2).into();
+            self.write.d.next.index = (self.held_count.q.val() >> 2).into();
             self.write.d.next.lanes = (bits::<4>(1) << self.held_count.q.val().get_bits::<2>(0)).into();
         } else if !self.last_word.q.val().get_bit(3) {
-            self.write.d.next.place = (self.held_count.q.val() >> 1).into();
+            self.write.d.next.index = (self.held_count.q.val() >> 1).into();
             self.write.d.next.lanes = 3.into();
             if self.held_count.q.val().get_bit(0) {
                 self.write.d.next.lanes = 12.into();
@@ -167,9 +169,9 @@ impl Logic for BlockBuffer {
         for lane in 0..4 {
             self.bytes[lane].clock.next = self.clock.val();
             self.bytes[lane].write_enable.next = self.write_lanes.val().get_bit(lane);
-            self.bytes[lane].write_address.next = self.write.q.val().place;
+            self.bytes[lane].write_address.next = self.write.q.val().index;
             self.bytes[lane].write_data.next = self.write_word.val().get_bits::<8>(8 * lane);
-            self.bytes[lane].read_address.next = self.place.val();
+            self.bytes[lane].read_address.next = self.index.val();
         }
         self.finished.next = ((self.bytes[3].read_data.val() << 24)
             | (self.bytes[2].read_data.val() << 16)

@@ -5,9 +5,9 @@
 
 mod buffer;
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::extended::{CopyMode, CopySize};
 
-use crate::prelude::*;
 use buffer::BlockBuffer;
 
 codes! {
@@ -61,17 +61,29 @@ pub struct Copier {
     reading: DFF<bool>,
     writing: DFF<bool>,
     buffer: BlockBuffer,
-    /// The word on offer to the memory, the place of the one after it, and the words still to give less one.
+    /// The word on offer to the memory, the index of the one after it, and the words still to give less one.
     front: DFF<Word>,
-    place: DFF<U<4>>,
-    owed: DFF<U<4>>,
+    index: DFF<U<4>>,
+    outstanding: DFF<U<4>>,
 }
 
 impl Logic for Copier {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, step, kept_mode, size, column, ends_row, ends_copy, source_row, source, next_colors);
-        dff_setup!(self, clock, rows_asked, destination_row, destination, read, reading, writing, front, place, owed);
+        dff_setup!(
+            self,
+            clock,
+            rows_asked,
+            destination_row,
+            destination,
+            read,
+            reading,
+            writing,
+            front,
+            index,
+            outstanding
+        );
         clock!(self, clock, buffer);
         self.idle.next = self.step.q.val() == CopyStep::Source;
         self.kept_mode.d.next = self.mode.val();
@@ -87,7 +99,7 @@ impl Logic for Copier {
         self.buffer.merging.next = !self.kept_mode.q.val().columns.all() || !self.kept_mode.q.val().rows.all();
         self.buffer.word.next = self.reads.data.val();
         self.buffer.arrived.next = self.reads.arrived.val();
-        self.buffer.place.next = self.place.q.val();
+        self.buffer.index.next = self.index.q.val();
         self.ends_row.d.next = self.column.q.val() == self.size.q.val().last_column;
         self.ends_copy.d.next = self.ends_row.q.val() && !self.size.q.val().last_row.any();
 
@@ -96,7 +108,7 @@ impl Logic for Copier {
         }
         if self.writes.take.val() || self.buffer.complete.val() {
             self.front.d.next = self.buffer.finished.val();
-            self.place.d.next = (self.place.q.val() + 1).into();
+            self.index.d.next = (self.index.q.val() + 1).into();
         }
 
         match self.step.q.val() {
@@ -123,7 +135,7 @@ impl Logic for Copier {
             }
             CopyStep::Begin => {
                 self.next_colors.d.next = self.source.q.val();
-                self.place.d.next = 0.into();
+                self.index.d.next = 0.into();
                 self.step.d.next = CopyStep::AskOld;
             }
             CopyStep::AskOld => {
@@ -145,7 +157,7 @@ impl Logic for Copier {
                 }
             }
             CopyStep::Fill => {
-                self.owed.d.next = self.buffer.last.val();
+                self.outstanding.d.next = self.buffer.last.val();
                 if self.buffer.complete.val() {
                     self.writing.d.next = true;
                     self.step.d.next = CopyStep::AskWrite;
@@ -165,8 +177,8 @@ impl Logic for Copier {
             }
             CopyStep::Write => {
                 if self.writes.take.val() {
-                    self.owed.d.next = (self.owed.q.val() - 1).into();
-                    if !self.owed.q.val().any() {
+                    self.outstanding.d.next = (self.outstanding.q.val() - 1).into();
+                    if !self.outstanding.q.val().any() {
                         self.step.d.next = CopyStep::Advance;
                     }
                 }

@@ -1,14 +1,15 @@
-//! Shares the one memory port among the units, in turn.
+//! Shares the one memory port among the units, round robin.
 //!
 //! A burst reaches the port 2 clocks after it is asked for, and a word read reaches its unit 1
 //! clock after the port. A burst can start every 3 clocks, without waiting for earlier ones to move.
 
-mod ledger;
+mod outstanding;
 mod round_robin;
 
-use crate::memory::MemoryClient;
-use crate::prelude::*;
-use ledger::Ledger;
+use hal6_blocks::memory::MemoryClient;
+use hal6_blocks::prelude::*;
+
+use outstanding::OutstandingBursts;
 use round_robin::{RoundRobin, Units};
 
 /// Joins up to 8 readers and 8 writers to one memory.
@@ -23,16 +24,16 @@ pub struct Arbiter<const READERS: usize, const WRITERS: usize> {
     pub memory: MemoryClient,
     /// High for two clocks for each word that moves, which is its time on a 16-bit bus.
     pub moved: Signal<Out, bool>,
-    turns: RoundRobin,
-    reads: Ledger,
-    writes: Ledger,
+    round_robin: RoundRobin,
+    reads: OutstandingBursts,
+    writes: OutstandingBursts,
     burst: DFF<Burst>,
     write: DFF<bool>,
     request: DFF<bool>,
     word_read: DFF<Word>,
     arrived: DFF<U<8>>,
     /// Words are taken early, so a writer can ask again while its last burst still moves.
-    words_to_write: Fifo<Word, 4, 4>,
+    words_to_write: Fifo<Word, 4, { margin(0) + 3 }>,
     /// The half words that `moved` has yet to report.
     halves: DFF<U<4>>,
     word_written: DFF<bool>,
@@ -53,9 +54,9 @@ impl<const READERS: usize, const WRITERS: usize> Default for Arbiter<READERS, WR
             writers: std::array::from_fn(|_| WriteServer::default()),
             memory: MemoryClient::default(),
             moved: Signal::default(),
-            turns: RoundRobin::default(),
-            reads: Ledger::default(),
-            writes: Ledger::default(),
+            round_robin: RoundRobin::default(),
+            reads: OutstandingBursts::default(),
+            writes: OutstandingBursts::default(),
             burst: DFF::default(),
             write: DFF::default(),
             request: DFF::default(),
@@ -78,7 +79,7 @@ impl<const READERS: usize, const WRITERS: usize> Logic for Arbiter<READERS, WRIT
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, burst, write, request, word_read, arrived, halves, word_written, word_arrived);
-        clock!(self, clock, turns, reads, writes, words_to_write);
+        clock!(self, clock, round_robin, reads, writes, words_to_write);
 
         // Only one unit is granted, or owns a word, so its value can be ORed in.
         self.requests.next = 0.into();
@@ -89,9 +90,9 @@ impl<const READERS: usize, const WRITERS: usize> Logic for Arbiter<READERS, WRIT
             if self.readers[unit].request.val() {
                 self.requests.next = (self.requests.val() | (bits::<16>(1) << unit)).into();
             }
-            self.readers[unit].accept.next = self.turns.grant.val().get_bit(unit);
+            self.readers[unit].accept.next = self.round_robin.grant.val().get_bit(unit);
             self.offered_bits.next = unsigned_cast(self.readers[unit].burst.val());
-            if self.turns.grant.val().get_bit(unit) {
+            if self.round_robin.grant.val().get_bit(unit) {
                 self.granted_bits.next = (self.granted_bits.val() | self.offered_bits.val()).into();
             }
             self.readers[unit].data.next = self.word_read.q.val();
@@ -101,24 +102,26 @@ impl<const READERS: usize, const WRITERS: usize> Logic for Arbiter<READERS, WRIT
             if self.writers[unit].request.val() {
                 self.requests.next = (self.requests.val() | (bits::<16>(256) << unit)).into();
             }
-            self.writers[unit].accept.next = self.turns.grant.val().get_bit(unit + 8);
+            self.writers[unit].accept.next = self.round_robin.grant.val().get_bit(unit + 8);
             self.offered_bits.next = unsigned_cast(self.writers[unit].burst.val());
-            if self.turns.grant.val().get_bit(unit + 8) {
+            if self.round_robin.grant.val().get_bit(unit + 8) {
                 self.granted_bits.next = (self.granted_bits.val() | self.offered_bits.val()).into();
             }
-            self.writers[unit].take.next = self.writes.owner.val().get_bit(unit) && self.words_to_write.roomy.val();
+            self.writers[unit].take.next =
+                self.writes.owner.val().get_bit(unit) && !self.words_to_write.almost_full.val();
             if self.writes.owner.val().get_bit(unit) {
                 self.word.next = (self.word.val() | self.writers[unit].data.val()).into();
             }
         }
         self.granted.next = unsigned_cast(self.granted_bits.val());
 
-        self.turns.requests.next = self.requests.val();
-        self.turns.enable.next = !self.request.q.val() && self.reads.roomy.val() && self.writes.roomy.val();
+        self.round_robin.requests.next = self.requests.val();
+        self.round_robin.enable.next =
+            !self.request.q.val() && !self.reads.almost_full.val() && !self.writes.almost_full.val();
         if !self.request.q.val() {
             self.burst.d.next = self.granted.val();
-            self.write.d.next = self.turns.grant.val().get_bits::<8>(8).any();
-            self.request.d.next = self.turns.grant.val().any();
+            self.write.d.next = self.round_robin.grant.val().get_bits::<8>(8).any();
+            self.request.d.next = self.round_robin.grant.val().any();
         } else if self.memory.accept.val() {
             self.request.d.next = false;
         }
@@ -126,7 +129,7 @@ impl<const READERS: usize, const WRITERS: usize> Logic for Arbiter<READERS, WRIT
         self.memory.write.next = self.write.q.val();
         self.memory.request.next = self.request.q.val();
 
-        self.reads.granted.next = self.turns.grant.val().get_bits::<8>(0);
+        self.reads.granted.next = self.round_robin.grant.val().get_bits::<8>(0);
         self.reads.last.next = self.granted.val().last;
         self.reads.step.next = self.memory.read_valid.val();
         self.word_read.d.next = self.memory.read_data.val();
@@ -135,11 +138,11 @@ impl<const READERS: usize, const WRITERS: usize> Logic for Arbiter<READERS, WRIT
             self.arrived.d.next = self.reads.owner.val();
         }
 
-        self.writes.granted.next = self.turns.grant.val().get_bits::<8>(8);
+        self.writes.granted.next = self.round_robin.grant.val().get_bits::<8>(8);
         self.writes.last.next = self.granted.val().last;
-        self.writes.step.next = self.words_to_write.roomy.val();
+        self.writes.step.next = !self.words_to_write.almost_full.val();
         self.words_to_write.i.data.next = self.word.val();
-        self.words_to_write.i.valid.next = self.writes.owner.val().any() && self.words_to_write.roomy.val();
+        self.words_to_write.i.valid.next = self.writes.owner.val().any() && !self.words_to_write.almost_full.val();
         self.words_to_write.o.ready.next = self.memory.write_ready.val();
         self.memory.write_data.next = self.words_to_write.o.data.val();
         self.memory.write_valid.next = self.words_to_write.o.valid.val();

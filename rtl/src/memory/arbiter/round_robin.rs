@@ -1,6 +1,6 @@
-//! Chooses among the units that ask, in turn. Latency 1, a grant in every other clock at most.
+//! A round-robin arbiter. It makes a grant in every other clock at most.
 
-use crate::prelude::*;
+use hal6_blocks::prelude::*;
 
 /// A bit for each unit: readers from bit 0, and writers from bit 8.
 pub type Units = U<16>;
@@ -17,6 +17,11 @@ pub struct RoundRobin {
     /// The units above the last one granted.
     above: DFF<Units>,
     later: Signal<Local, Units>,
+}
+
+impl RoundRobin {
+    /// The clocks from the inputs to the output.
+    pub const LATENCY: usize = 1;
 }
 
 impl Logic for RoundRobin {

@@ -1,10 +1,10 @@
 use std::collections::VecDeque;
 
+use hal6_blocks::bench::{Bench, rng};
+use hal6_blocks::prelude::*;
 use rand::Rng;
 
 use super::Arbiter;
-use crate::bench::{Bench, rng};
-use crate::prelude::*;
 
 /// What every word of memory holds, or is to be given.
 fn contents(address: u64) -> Word {
@@ -21,7 +21,7 @@ fn contend(asking: f64, willing: f64, longest: u64) -> [u32; 10] {
     let mut bench = Bench::new(Arbiter::<7, 3>::default(), |arbiter| &mut arbiter.clock);
     let mut rng = rng();
     let mut wanted = [None::<Burst>; 10];
-    let mut owed: [VecDeque<u64>; 10] = Default::default();
+    let mut outstanding: [VecDeque<u64>; 10] = Default::default();
     let (mut reads, mut writes) = (VecDeque::new(), VecDeque::new());
     let (mut granted, mut words, mut moved) = ([0; 10], 0, 0);
     for clock in 0..6000 {
@@ -36,7 +36,7 @@ fn contend(asking: f64, willing: f64, longest: u64) -> [u32; 10] {
             } else {
                 let writer = &mut bench.writers[unit - 7];
                 (writer.burst.next, writer.request.next) = (burst, wanted[unit].is_some());
-                writer.data.next = contents(owed[unit].front().copied().unwrap_or(clock));
+                writer.data.next = contents(outstanding[unit].front().copied().unwrap_or(clock));
             }
         }
         // Like a 16-bit memory, it moves a word in every other clock at most.
@@ -61,16 +61,16 @@ fn contend(asking: f64, willing: f64, longest: u64) -> [u32; 10] {
         let writers = bench.writers.iter().map(|port| (port.accept.val(), port.take.val(), port.data.val()));
         for (unit, (accepted, word_moved, word)) in readers.chain(writers).enumerate() {
             if word_moved {
-                assert_eq!(word, contents(owed[unit].pop_front().unwrap()));
+                assert_eq!(word, contents(outstanding[unit].pop_front().unwrap()));
             }
             if accepted {
-                owed[unit].extend(addresses(wanted[unit].take().unwrap()));
+                outstanding[unit].extend(addresses(wanted[unit].take().unwrap()));
                 granted[unit] += 1;
             }
         }
         bench.tick();
     }
-    assert!(wanted == [None; 10] && owed.iter().all(VecDeque::is_empty) && writes.is_empty());
+    assert!(wanted == [None; 10] && outstanding.iter().all(VecDeque::is_empty) && writes.is_empty());
     assert_eq!(moved, 2 * words);
     granted
 }

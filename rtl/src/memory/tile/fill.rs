@@ -1,13 +1,13 @@
 //! Gives each tile its first contents, a row behind the store of the tile that was there before.
 //! Constants go in at a pixel each clock, and pixels from memory as they arrive.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::Frame;
 
 use super::walk::{Cursor, Walk};
 use super::{PixelWrite, TileCount};
-use crate::prelude::*;
 
-/// Fills the tiles of a frame in turn.
+/// Fills the tiles of a frame, one after another.
 #[derive(LogicBlock, Default)]
 pub struct Fill {
     pub clock: Signal<In, Clock>,
@@ -17,7 +17,7 @@ pub struct Fill {
     pub start: Signal<In, bool>,
     /// How far the store has read: whole tiles, and rows of the next.
     pub stored: Signal<In, TileCount>,
-    pub stored_rows: Signal<In, U<6>>,
+    pub stored_rows: Signal<In, TileOffset>,
     /// The tiles filled. `pixel` is for the next.
     pub filled: Signal<Out, TileCount>,
     pub pixel: Signal<Out, PixelWrite>,
@@ -31,6 +31,7 @@ pub struct Fill {
     from_memory: DFF<bool>,
     asking: DFF<bool>,
     ahead: Signal<Local, TileCount>,
+    first_pixel: Signal<Local, TilePixel>,
     row_is_free: Signal<Local, bool>,
     step: Signal<Local, bool>,
 }
@@ -50,8 +51,9 @@ impl Logic for Fill {
         self.walk.start.next = self.start.val();
 
         self.ahead.next = (self.tiles.q.val() - self.stored.val()).into();
-        self.row_is_free.next = self.ahead.val() < 2
-            || (self.ahead.val() == 2 && (self.walk.runs.data.val().place >> 6) < self.stored_rows.val());
+        self.first_pixel.next = unsigned_cast(self.walk.runs.data.val().address);
+        self.row_is_free.next =
+            self.ahead.val() < 2 || (self.ahead.val() == 2 && self.first_pixel.val().y < self.stored_rows.val());
         self.begin_run.d.next = self.walk.runs.valid.val()
             && self.row_is_free.val()
             && !self.cursor.active.val()
@@ -76,7 +78,7 @@ impl Logic for Fill {
         }
 
         // A constant depth goes in beside the colour, and needs no runs of its own.
-        self.pixel.next.place = self.cursor.run.val().place;
+        self.pixel.next.address = self.cursor.run.val().address;
         self.pixel.next.color_enable = self.step.val() && !self.cursor.run.val().depth;
         self.pixel.next.depth_enable = self.step.val() && (self.cursor.run.val().depth || !self.frame.val().load_depth);
         self.pixel.next.color = self.color_source.val();

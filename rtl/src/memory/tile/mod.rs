@@ -2,17 +2,17 @@
 //!
 //! Each tile is filled, drawn and stored, in row order. Even tiles use one half of the buffer and
 //! odd tiles the other, so while one is drawn, the one before is stored and the one after takes its
-//! place. Drawing reads and writes a pixel each clock; a read takes 3 clocks.
+//! place. Drawing reads and writes a pixel each clock.
 
 mod fill;
 mod store;
 mod walk;
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Frame, Register};
 
 use crate::activity::Activity;
 use crate::broadcast::RegisterWrite;
-use crate::prelude::*;
 use fill::Fill;
 use store::Store;
 use walk::Buffers;
@@ -23,7 +23,7 @@ type TileCount = U<2>;
 record! {
     /// A write to a pixel of a tile.
     pub struct PixelWrite {
-        place: U<12>,
+        address: TileAddress,
         color: Word,
         depth: Word,
         color_enable: bool,
@@ -31,18 +31,18 @@ record! {
     }
 }
 
-/// One tile, with a register at each port. A read takes 3 clocks.
+/// One tile, with a register at each port.
 #[derive(LogicBlock, Default)]
 struct Half {
     clock: Signal<In, Clock>,
-    place: Signal<In, U<12>>,
+    address: Signal<In, TileAddress>,
     color: Signal<Out, Word>,
     depth: Signal<Out, Word>,
     pixel: Signal<In, PixelWrite>,
-    read: DFF<U<12>>,
+    read: DFF<TileAddress>,
     write: DFF<PixelWrite>,
-    colors: Ram<Word, 12>,
-    depths: Ram<Word, 12>,
+    colors: Ram<Word, { TileAddress::WIDTH }>,
+    depths: Ram<Word, { TileAddress::WIDTH }>,
     color_read: DFF<Word>,
     depth_read: DFF<Word>,
 }
@@ -52,18 +52,18 @@ impl Logic for Half {
     fn update(&mut self) {
         dff_setup!(self, clock, read, write, color_read, depth_read);
         clock!(self, clock, colors, depths);
-        self.read.d.next = self.place.val();
+        self.read.d.next = self.address.val();
         self.write.d.next = self.pixel.val();
 
         self.colors.read_address.next = self.read.q.val();
-        self.colors.write_address.next = self.write.q.val().place;
+        self.colors.write_address.next = self.write.q.val().address;
         self.colors.write_data.next = self.write.q.val().color;
         self.colors.write_enable.next = self.write.q.val().color_enable;
         self.color_read.d.next = self.colors.read_data.val();
         self.color.next = self.color_read.q.val();
 
         self.depths.read_address.next = self.read.q.val();
-        self.depths.write_address.next = self.write.q.val().place;
+        self.depths.write_address.next = self.write.q.val().address;
         self.depths.write_data.next = self.write.q.val().depth;
         self.depths.write_enable.next = self.write.q.val().depth_enable;
         self.depth_read.d.next = self.depths.read_data.val();
@@ -85,14 +85,14 @@ pub struct TileBuffer {
     pub open: Signal<Out, bool>,
     /// A pulse while `open`, after the tile's last write: go on to the next tile.
     pub finish: Signal<In, bool>,
-    /// The pixel to read, as `y * 64 + x`.
-    pub read_address: Signal<In, U<12>>,
-    /// Its colour, 3 clocks later.
+    /// The pixel to read.
+    pub read_address: Signal<In, TileAddress>,
+    /// Its colour, [`Self::READ_LATENCY`] clocks later.
     pub read_color: Signal<Out, Argb>,
-    /// Its depth and stencil, 3 clocks later.
+    /// Its depth and stencil, in the same clock.
     pub read_depth: Signal<Out, DepthStencil>,
     /// The pixel to write. A read sees the write from 2 clocks later.
-    pub write_address: Signal<In, U<12>>,
+    pub write_address: Signal<In, TileAddress>,
     /// Its colour.
     pub write_color: Signal<In, Argb>,
     /// Its depth and stencil.
@@ -118,10 +118,15 @@ pub struct TileBuffer {
     drawn: DFF<TileCount>,
     opened: DFF<bool>,
     drawing_odd: DFF<bool>,
-    storing_odd: Delay<bool, 3>,
+    storing_odd: Delay<bool, { TileBuffer::READ_LATENCY }>,
     doing: DFF<Activity>,
     drawing: Signal<Local, PixelWrite>,
     moving: Signal<Local, bool>,
+}
+
+impl TileBuffer {
+    /// The clocks from a read address to the pixel: the RAM, and a register on each side.
+    pub const READ_LATENCY: usize = 1 + RAM_LATENCY + 1;
 }
 
 impl Logic for TileBuffer {
@@ -167,13 +172,13 @@ impl Logic for TileBuffer {
         }
 
         // The open half belongs to the drawing; otherwise the store reads and the fill writes.
-        self.drawing.next.place = self.write_address.val();
+        self.drawing.next.address = self.write_address.val();
         self.drawing.next.color = unsigned_cast(self.write_color.val());
         self.drawing.next.depth = unsigned_cast(self.write_depth.val());
         self.drawing.next.color_enable = self.write_color_enable.val();
         self.drawing.next.depth_enable = self.write_depth_enable.val();
-        self.even.place.next = self.store.place.val();
-        self.odd.place.next = self.store.place.val();
+        self.even.address.next = self.store.address.val();
+        self.odd.address.next = self.store.address.val();
         self.even.pixel.next = self.fill.pixel.val();
         self.odd.pixel.next = self.fill.pixel.val();
         if self.fill.filled.val().get_bit(0) {
@@ -184,10 +189,10 @@ impl Logic for TileBuffer {
             self.odd.pixel.next.depth_enable = false;
         }
         if self.opened.q.val() && self.drawn.q.val().get_bit(0) {
-            self.odd.place.next = self.read_address.val();
+            self.odd.address.next = self.read_address.val();
             self.odd.pixel.next = self.drawing.val();
         } else if self.opened.q.val() {
-            self.even.place.next = self.read_address.val();
+            self.even.address.next = self.read_address.val();
             self.even.pixel.next = self.drawing.val();
         }
 

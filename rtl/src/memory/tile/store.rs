@@ -3,11 +3,11 @@
 //! It asks for one burst at a time, so another unit never waits behind two. The next is read from
 //! the tile while this one is taken.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::Frame;
 
-use super::TileCount;
 use super::walk::{Buffers, Cursor, Walk};
-use crate::prelude::*;
+use super::{TileBuffer, TileCount};
 
 record! {
     /// A read of the tile, on its way.
@@ -20,7 +20,7 @@ record! {
     }
 }
 
-/// Stores the tiles of a frame in turn.
+/// Stores the tiles of a frame, one after another.
 #[derive(LogicBlock, Default)]
 pub struct Store {
     pub clock: Signal<In, Clock>,
@@ -31,39 +31,52 @@ pub struct Store {
     pub drawn: Signal<In, TileCount>,
     /// How far it has read: whole tiles, and rows of the next.
     pub stored: Signal<Out, TileCount>,
-    pub stored_rows: Signal<Out, U<6>>,
-    /// It is reading `place` in that next tile; `color` and `depth` follow 3 clocks later.
+    pub stored_rows: Signal<Out, TileOffset>,
+    /// It is reading `address` in that next tile; `color` and `depth` follow after the tile buffer's latency.
     pub active: Signal<Out, bool>,
-    pub place: Signal<Out, U<12>>,
+    pub address: Signal<Out, TileAddress>,
     pub color: Signal<In, Word>,
     pub depth: Signal<In, Word>,
     pub writes: WriteClient,
     walk: Walk,
     cursor: Cursor,
-    fetches: Delay<Fetch, 3>,
+    fetches: Delay<Fetch, { TileBuffer::READ_LATENCY }>,
     /// The bytes of a group's fourth pixel that no word has taken yet.
     spare: DFF<U<24>>,
-    words: DeepFifo<Word, 7, 5>,
+    words: DeepFifo<Word, 7, { margin(TileBuffer::READ_LATENCY) + 1 }>,
     /// The whole of the unsent burst is in `words`.
     queued: DFF<bool>,
     tiles: DFF<TileCount>,
-    rows: DFF<U<6>>,
+    rows: DFF<TileOffset>,
     begin_run: DFF<bool>,
     /// The cursor's burst has not been accepted yet.
     unsent: DFF<bool>,
     asking: DFF<bool>,
     /// The words of the accepted burst that are still to be taken.
-    owed: DFF<U<6>>,
+    outstanding: DFF<U<6>>,
     in_frame: DFF<bool>,
     in_last_run: DFF<bool>,
     burst: Signal<Local, Burst>,
-    paid: Signal<Local, bool>,
+    all_taken: Signal<Local, bool>,
 }
 
 impl Logic for Store {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, tiles, rows, begin_run, unsent, asking, owed, in_frame, in_last_run, spare, queued);
+        dff_setup!(
+            self,
+            clock,
+            tiles,
+            rows,
+            begin_run,
+            unsent,
+            asking,
+            outstanding,
+            in_frame,
+            in_last_run,
+            spare,
+            queued
+        );
         clock!(self, clock, walk, cursor, fetches, words);
         self.idle.next = !self.in_frame.q.val();
         self.stored.next = self.tiles.q.val();
@@ -86,15 +99,15 @@ impl Logic for Store {
         }
 
         self.active.next = self.cursor.active.val();
-        self.place.next = self.cursor.run.val().place;
+        self.address.next = self.cursor.run.val().address;
         if self.buffers.val().packed {
-            self.place.next =
-                (((self.cursor.run.val().place >> 2) << 2) | bits::<2>(self.cursor.run.val().place - 1)).into();
+            self.address.next =
+                (((self.cursor.run.val().address >> 2) << 2) | bits::<2>(self.cursor.run.val().address - 1)).into();
         }
-        self.cursor.step.next = self.cursor.active.val() && self.words.roomy.val();
-        self.fetches.i.next.valid = self.cursor.active.val() && self.words.roomy.val();
+        self.cursor.step.next = self.cursor.active.val() && !self.words.almost_full.val();
+        self.fetches.i.next.valid = self.cursor.active.val() && !self.words.almost_full.val();
         self.fetches.i.next.depth = self.cursor.run.val().depth;
-        self.fetches.i.next.spare = self.buffers.val().packed && bits::<2>(self.cursor.run.val().place) == 0;
+        self.fetches.i.next.spare = self.buffers.val().packed && bits::<2>(self.cursor.run.val().address) == 0;
         self.fetches.i.next.ends_run = self.cursor.ending.val();
         if self.cursor.ending.val() && self.cursor.run.val().ends_row {
             self.rows.d.next = (self.rows.q.val() + 1).into();
@@ -118,24 +131,24 @@ impl Logic for Store {
         self.queued.d.next = self.queued.q.val() || self.fetches.o.val().ends_run;
 
         self.burst.next = self.cursor.run.val().burst;
-        self.paid.next = !self.owed.q.val().any();
+        self.all_taken.next = !self.outstanding.q.val().any();
         self.writes.burst.next = self.burst.val();
         self.writes.request.next = self.asking.q.val();
         self.writes.data.next = self.words.o.data.val();
         self.words.o.ready.next = self.writes.take.val();
-        self.asking.d.next = self.queued.q.val() && self.paid.val() && self.words.o.valid.val();
+        self.asking.d.next = self.queued.q.val() && self.all_taken.val() && self.words.o.valid.val();
         if self.asking.q.val() && self.writes.accept.val() {
             self.asking.d.next = false;
             self.unsent.d.next = false;
             self.queued.d.next = false;
-            self.owed.d.next = (self.burst.val().last + 1).into();
+            self.outstanding.d.next = (self.burst.val().last + 1).into();
         } else if self.writes.take.val() {
-            self.owed.d.next = (self.owed.q.val() - 1).into();
+            self.outstanding.d.next = (self.outstanding.q.val() - 1).into();
         }
 
         if self.start.val() {
             self.in_frame.d.next = true;
-        } else if self.in_last_run.q.val() && !self.unsent.q.val() && self.paid.val() {
+        } else if self.in_last_run.q.val() && !self.unsent.q.val() && self.all_taken.val() {
             self.in_frame.d.next = false;
             self.in_last_run.d.next = false;
         }

@@ -1,17 +1,17 @@
+use hal6_blocks::bench::{Bench, Memory, rng};
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Frame, Register};
 use rand::Rng;
 
 use super::TileBuffer;
-use crate::bench::{Bench, Memory, rng};
 use crate::broadcast::RegisterWrite;
-use crate::prelude::*;
 
 struct Rig {
     bench: Bench<TileBuffer>,
     memory: Memory,
     /// Memory takes a word in every clock that it can, instead of at random.
     eager: bool,
-    owed: u64,
+    outstanding: u64,
     packed: bool,
 }
 
@@ -22,7 +22,7 @@ impl Rig {
             bench: Bench::new(TileBuffer::default(), |tiles| &mut tiles.clock),
             memory,
             eager,
-            owed: 0,
+            outstanding: 0,
             packed: false,
         }
     }
@@ -32,13 +32,13 @@ impl Rig {
         self.memory.drive_writer(&mut self.bench.writes);
         if self.eager {
             self.bench.writes.accept.next = true;
-            self.bench.writes.take.next = self.owed > 0;
+            self.bench.writes.take.next = self.outstanding > 0;
         }
         self.bench.settle();
         let writes = &self.bench.writes;
-        self.owed -= u64::from(writes.take.val());
+        self.outstanding -= u64::from(writes.take.val());
         if writes.request.val() && writes.accept.val() {
-            self.owed += writes.burst.val().last.value() + 1;
+            self.outstanding += writes.burst.val().last.value() + 1;
         }
         self.memory.observe_reader(&self.bench.reads);
         self.memory.observe_writer(writes);
@@ -46,12 +46,12 @@ impl Rig {
         assert!(self.bench.clocks() < 200_000, "the tile buffer hangs");
     }
 
-    /// Checks and changes some pixels of the open tile. `pixels` pairs their places with their values.
+    /// Checks and changes some pixels of the open tile. `pixels` pairs their addresses with their values.
     fn draw(&mut self, pixels: &mut [(usize, [u32; 2])], rng: &mut impl Rng) {
         for _ in 0..20 {
-            let (place, values) = &mut pixels[rng.random_range(0..pixels.len())];
+            let (pixel, values) = &mut pixels[rng.random_range(0..pixels.len())];
             let (new, enable): ([u32; 2], [bool; 2]) = rng.random();
-            self.bench.write_address.next = (*place).into();
+            self.bench.write_address.next = (*pixel).into();
             self.bench.write_color.next = Argb::unpack(new[0].into());
             self.bench.write_depth.next = DepthStencil::unpack(new[1].into());
             [self.bench.write_color_enable.next, self.bench.write_depth_enable.next] = enable;
@@ -59,7 +59,7 @@ impl Rig {
             self.tick();
             [self.bench.write_color_enable.next, self.bench.write_depth_enable.next] = [false; 2];
             self.tick();
-            for address in [*place, rng.random_range(0..4096), rng.random_range(0..4096)] {
+            for address in [*pixel, rng.random_range(0..4096), rng.random_range(0..4096)] {
                 self.bench.read_address.next = address.into();
                 self.tick();
             }
@@ -90,14 +90,14 @@ impl Rig {
         self.bench.start.next = false;
 
         for (top, left) in (0..height).step_by(64).flat_map(|y| (0..width).step_by(64).map(move |x| (y, x))) {
-            let offset = |place: usize| (top + place / 64) * width + left + place % 64;
-            let first = |place, buffer: usize| match flags[buffer] {
-                true => expected[sources[buffer] as usize + offset(place)],
+            let offset = |pixel: usize| (top + pixel / 64) * width + left + pixel % 64;
+            let first = |pixel, buffer: usize| match flags[buffer] {
+                true => expected[sources[buffer] as usize + offset(pixel)],
                 false => sources[buffer],
             };
             let mut pixels: Vec<_> = (0..4096)
-                .filter(|place| top + place / 64 < height && left + place % 64 < width)
-                .map(|place| (place, [first(place, 0), first(place, 1)]))
+                .filter(|pixel| top + pixel / 64 < height && left + pixel % 64 < width)
+                .map(|pixel| (pixel, [first(pixel, 0), first(pixel, 1)]))
                 .collect();
             while !self.bench.open.val() {
                 assert!(!self.bench.idle.val());
@@ -108,13 +108,13 @@ impl Rig {
             self.tick();
             self.bench.finish.next = false;
             assert!(!self.bench.open.val());
-            for (place, values) in pixels {
+            for (pixel, values) in pixels {
                 if self.packed {
-                    packed[top + place / 64][left + place % 64] = values[0] & 0xff_ffff;
+                    packed[top + pixel / 64][left + pixel % 64] = values[0] & 0xff_ffff;
                     continue;
                 }
                 for buffer in 0..1 + usize::from(store_depth) {
-                    expected[TARGETS[buffer] as usize + offset(place)] = values[buffer];
+                    expected[TARGETS[buffer] as usize + offset(pixel)] = values[buffer];
                 }
             }
         }

@@ -1,9 +1,11 @@
 //! Cuts a frame's buffers into bursts: tile by tile, row by row, colour and then depth. It offers a
 //! run every 3 clocks at best.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::Frame;
+use hal6_protocol::memory::TILE_SIZE;
 
-use crate::prelude::*;
+const _: () = assert!(TILE_SIZE as usize == 2 * BURST_WORDS, "a row of a tile is walked as two bursts");
 
 record! {
     /// Up to 32 pixels of one row of a tile, in one buffer.
@@ -11,7 +13,7 @@ record! {
         /// Where they lie in memory.
         burst: Burst,
         /// Where the first lies in the tile.
-        place: U<12>,
+        address: TileAddress,
         /// The number of pixels less one.
         last: U<5>,
         /// They are depth and stencil; else colour.
@@ -57,7 +59,7 @@ pub struct Walk {
     step: DFF<WalkStep>,
     tile_x: DFF<U<5>>,
     tile_y: DFF<U<5>>,
-    row: DFF<U<6>>,
+    row: DFF<TileOffset>,
     right_half: DFF<bool>,
     depth: DFF<bool>,
     /// The words of a row, and those of the row before the run.
@@ -124,7 +126,7 @@ impl Logic for Walk {
         self.ends_buffer_row.next = self.right_half.q.val() || self.at_right.q.val();
         self.ends_row.next = self.ends_buffer_row.val() && (self.depth.q.val() || !self.buffers.val().with_depth);
         self.run.d.next.burst = self.burst.val();
-        self.run.d.next.place = ((self.row.q.val() << 6) | (bits::<12>(self.right_half.q.val()) << 5)).into();
+        self.run.d.next.address = ((self.row.q.val() << 6) | (bits::<12>(self.right_half.q.val()) << 5)).into();
         self.run.d.next.depth = self.depth.q.val();
         self.run.d.next.ends_row = self.ends_row.val();
         self.run.d.next.ends_tile = self.ends_row.val() && (self.row.q.val().all() || self.at_bottom.q.val());
@@ -183,7 +185,7 @@ pub struct Cursor {
     /// Go on to the next pixel; only while `active`.
     pub step: Signal<In, bool>,
     pub active: Signal<Out, bool>,
-    /// The run, with the present pixel's `place`.
+    /// The run, with the present pixel's `address`.
     pub run: Signal<Out, Run>,
     /// This step is the run's last.
     pub ending: Signal<Out, bool>,
@@ -197,12 +199,12 @@ impl Logic for Cursor {
         dff_setup!(self, clock, held, holding);
         self.active.next = self.holding.q.val();
         self.run.next = self.held.q.val();
-        self.ending.next = self.step.val() && bits::<5>(self.held.q.val().place) == self.held.q.val().last;
+        self.ending.next = self.step.val() && bits::<5>(self.held.q.val().address) == self.held.q.val().last;
         if self.load.val() {
             self.held.d.next = self.offered.val();
             self.holding.d.next = true;
         } else if self.step.val() {
-            self.held.d.next.place = (self.held.q.val().place + 1).into();
+            self.held.d.next.address = (self.held.q.val().address + 1).into();
             self.holding.d.next = !self.ending.val();
         }
     }

@@ -2,22 +2,23 @@ use std::collections::VecDeque;
 use std::f64::consts::LOG2_E;
 
 use hal6_api::{self as api, Fog};
+use hal6_blocks::bench::{Bench, Sink, rng};
+use hal6_blocks::prelude::*;
 use hal6_golden_model::stages::pixel::{depth, fog, stencil};
 use hal6_protocol::state::FogMode;
 use rand::Rng;
 
 use super::Draw;
-use crate::bench::{Bench, Sink, rng};
 use crate::fragment::{Barycentrics, StageInputs, StageWork};
-use crate::pixel::{EarlyTests, Verdict};
-use crate::prelude::*;
-use crate::raster::{Interpolated, Ticket};
+use crate::memory::TileBuffer;
+use crate::pixel::{EarlyTests, TestResult};
+use crate::raster::{HazardGuard, Interpolated, Interpolator, PixelLock};
 
 /// A fragment, and the pixel under it.
 #[derive(Clone, Copy, Default)]
 struct Case {
-    ticket: Ticket,
-    place: Barycentrics,
+    lock: PixelLock,
+    barycentrics: Barycentrics,
     values: Interpolated,
     color: Argb,
     stored: DepthStencil,
@@ -32,8 +33,12 @@ impl Case {
         let near = i64::from(incoming(draw, values)) + rng.random_range(-1..=1);
         let stencil = [0, 255, rng.random::<u8>().into(), draw.references.stencil.value()][rng.random_range(0..4)];
         Self {
-            ticket: Ticket { valid: true, place: (number * 5).into(), ..Ticket::unpack(rng.random()) },
-            place: Barycentrics::unpack(rng.random()),
+            lock: PixelLock {
+                valid: true,
+                position: TilePixel::unpack(number as u128 * 5),
+                ..PixelLock::unpack(rng.random())
+            },
+            barycentrics: Barycentrics::unpack(rng.random()),
             values,
             color: Argb::unpack(rng.random()),
             stored: DepthStencil {
@@ -49,38 +54,38 @@ fn incoming(draw: &Draw, values: Interpolated) -> u32 {
     depth::fragment_code(&draw.model, z, w * depth::far_w(&draw.model.projection))
 }
 
-/// Admits the cases as the guard would, and so they arrive 37 clocks after `roomy`.
-fn run(bench: &mut Bench<EarlyTests>, draw: &Draw, cases: &[Case], take: f64) -> (Vec<Verdict>, Vec<StageWork>) {
+/// Admits the cases as the guard would, and so they arrive long after `almost_full` is sampled.
+fn run(bench: &mut Bench<EarlyTests>, draw: &Draw, cases: &[Case], take: f64) -> (Vec<TestResult>, Vec<StageWork>) {
     for word in draw.globals() {
         bench.state.next = word;
         bench.tick();
     }
-    let (mut verdicts, mut work) = (Sink::<Verdict>::new(take), Sink::new(take));
+    let (mut test_results, mut work) = (Sink::<TestResult>::new(take), Sink::new(take));
     let (mut unsent, began) = (cases.iter().copied(), bench.clocks());
-    let mut coming = VecDeque::from([Case::default(); 37]);
-    let mut reads = VecDeque::from([Case::default(); 3]);
-    while verdicts.items.len() < cases.len() || bench.work.valid.val() {
-        coming.push_back(bench.roomy.val().then(|| unsent.next()).flatten().unwrap_or_default());
+    let mut coming = VecDeque::from([Case::default(); HazardGuard::LATENCY + Interpolator::LATENCY]);
+    let mut reads = VecDeque::from([Case::default(); TileBuffer::READ_LATENCY]);
+    while test_results.items.len() < cases.len() || bench.work.valid.val() {
+        coming.push_back((!bench.almost_full.val()).then(|| unsent.next()).flatten().unwrap_or_default());
         let (case, read) = (coming.pop_front().unwrap(), reads.pop_front().unwrap());
-        (bench.ticket.next, bench.barycentrics.next, bench.values.next) = (case.ticket, case.place, case.values);
+        (bench.lock.next, bench.barycentrics.next, bench.values.next) = (case.lock, case.barycentrics, case.values);
         (bench.read_color.next, bench.read_depth.next) = (read.color, read.stored);
-        verdicts.drive(&mut bench.verdicts);
+        test_results.drive(&mut bench.test_results);
         work.drive(&mut bench.work);
         bench.settle();
-        verdicts.observe(&bench.verdicts);
+        test_results.observe(&bench.test_results);
         work.observe(&bench.work);
-        reads.push_back(cases.get(bench.read_address.val().index() / 5).copied().unwrap_or_default());
+        reads.push_back(cases.get(bench.read_address.val().word() as usize / 5).copied().unwrap_or_default());
         bench.tick();
         assert!((bench.clocks() - began) as f64 * take < 1.2 * cases.len() as f64 + 50.0, "it is slow");
     }
-    (verdicts.items, work.items)
+    (test_results.items, work.items)
 }
 
 fn check(bench: &mut Bench<EarlyTests>, draw: &Draw, count: usize, take: f64, rng: &mut impl Rng) {
     let cases: Vec<_> = (0..count).map(|number| Case::random(number, draw, rng)).collect();
-    let (verdicts, work) = run(bench, draw, &cases, take);
+    let (test_results, work) = run(bench, draw, &cases, take);
     let (state, mut work) = (&draw.model, work.into_iter());
-    for (case, verdict) in cases.iter().zip(verdicts) {
+    for (case, test_result) in cases.iter().zip(test_results) {
         let (code, old_stencil) = (incoming(draw, case.values), case.stored.stencil.value() as u8);
         let depth_passed = depth::passes(state, code, case.stored.depth.word());
         let drawn = depth_passed && stencil::passes(&state.stencil, old_stencil);
@@ -88,14 +93,14 @@ fn check(bench: &mut Bench<EarlyTests>, draw: &Draw, count: usize, take: f64, rn
             depth: if drawn && depth::writes(state) { code.into() } else { case.stored.depth },
             stencil: u32::from(stencil::update(&state.stencil, old_stencil, depth_passed)).into(),
         };
-        assert_eq!(verdict, Verdict { ticket: case.ticket, depth_stencil, drawn, ..verdict });
-        if verdict.hidden {
+        assert_eq!(test_result, TestResult { lock: case.lock, depth_stencil, drawn, ..test_result });
+        if test_result.hidden {
             assert!(!drawn && depth_stencil == case.stored);
         } else {
             assert!(drawn || state.stencil.write_mask != 0, "a hidden fragment is textured");
             let Interpolated { diffuse, specular, .. } = case.values;
             let inputs = StageInputs { diffuse, specular, fbuffer: case.color };
-            assert_eq!(work.next(), Some(StageWork { place: case.place, inputs }));
+            assert_eq!(work.next(), Some(StageWork { barycentrics: case.barycentrics, inputs }));
         }
     }
     assert_eq!(work.next(), None);

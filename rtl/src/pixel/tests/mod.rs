@@ -4,11 +4,11 @@ mod early;
 mod write_back;
 
 use hal6_api::{self as api, Color, DepthBuffer, PixelOrder, State, Target};
+use hal6_blocks::prelude::*;
 use hal6_protocol::state::{GlobalWord, PixelState, References, StencilState};
 use rand::Rng;
 
 use crate::broadcast::{StatePart, StateWrite};
-use crate::prelude::*;
 use crate::raster::tests::global;
 
 /// One state, twice.

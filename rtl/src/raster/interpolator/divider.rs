@@ -1,32 +1,9 @@
-//! Long division, for a quotient below 1.
+//! A pipelined divider: a step of restoring division in each clock.
 
-use crate::prelude::*;
+use hal6_blocks::math::DivideStep;
+use hal6_blocks::prelude::*;
 
-/// One bit of the quotient. No latency.
-#[derive(LogicBlock, Default)]
-pub struct DivideStep {
-    /// What is left to divide; less than the divisor.
-    pub remainder: Signal<In, U<35>>,
-    /// At most 2^35.
-    pub divisor: Signal<In, U<36>>,
-    pub digit: Signal<Out, bool>,
-    pub rest: Signal<Out, U<35>>,
-    difference: Signal<Local, U<36>>,
-}
-
-impl Logic for DivideStep {
-    #[hdl_gen]
-    fn update(&mut self) {
-        self.difference.next = ((self.remainder.val() << 1) - self.divisor.val()).into();
-        self.digit.next = !self.difference.val().get_bit(35);
-        self.rest.next = self.difference.val().get_bits::<35>(0);
-        if self.difference.val().get_bit(35) {
-            self.rest.next = (self.remainder.val() << 1).into();
-        }
-    }
-}
-
-/// A quotient in Q0.24, rounded down. Latency 24, a division each clock.
+/// A quotient in Q0.24, rounded down. A division each clock.
 #[derive(LogicBlock, Default)]
 pub struct Divider {
     pub clock: Signal<In, Clock>,
@@ -34,15 +11,20 @@ pub struct Divider {
     pub dividend: Signal<In, U<35>>,
     /// At most 2^35.
     pub divisor: Signal<In, U<36>>,
-    pub quotient: Signal<Out, U<24>>,
-    steps: [DivideStep; 24],
-    remainders: [DFF<U<35>>; 24],
-    divisors: [DFF<U<36>>; 24],
-    quotients: [DFF<U<24>>; 24],
+    pub quotient: Signal<Out, BarycentricWeight>,
+    steps: [DivideStep; Divider::LATENCY],
+    remainders: [DFF<U<35>>; Divider::LATENCY],
+    divisors: [DFF<U<36>>; Divider::LATENCY],
+    quotients: [DFF<U<24>>; Divider::LATENCY],
     /// What one step hands to the next.
     remainder: Signal<Local, U<35>>,
     by: Signal<Local, U<36>>,
     digits: Signal<Local, U<24>>,
+}
+
+impl Divider {
+    /// The clocks from the inputs to the output.
+    pub const LATENCY: usize = BarycentricWeight::WIDTH;
 }
 
 impl Logic for Divider {
@@ -51,7 +33,7 @@ impl Logic for Divider {
         self.remainder.next = self.dividend.val();
         self.by.next = self.divisor.val();
         self.digits.next = 0.into();
-        for step in 0..24 {
+        for step in 0..Divider::LATENCY {
             self.remainders[step].clock.next = self.clock.val();
             self.divisors[step].clock.next = self.clock.val();
             self.quotients[step].clock.next = self.clock.val();
@@ -69,4 +51,8 @@ impl Logic for Divider {
         }
         self.quotient.next = self.digits.val();
     }
+}
+
+latency_tests! {
+    divider: Divider, dividend, divisor => quotient in Divider::LATENCY;
 }

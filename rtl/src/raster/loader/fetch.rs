@@ -1,10 +1,10 @@
-//! Reads a state block from memory, and shows each word to the units under its name.
+//! Reads a state block from memory, and broadcasts each word with its name.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::StateBlock;
 use hal6_protocol::state::{GlobalWord, PixelState, StageWord};
 
 use crate::broadcast::{StatePart, StateWrite};
-use crate::prelude::*;
 
 /// Broadcasts a word 2 clocks after it arrives.
 #[derive(LogicBlock, Default)]
@@ -19,12 +19,12 @@ pub struct StateFetch {
     pub state: Signal<Out, StateWrite>,
     /// The words not yet asked for: where they start, and their number less one.
     address: DFF<Address>,
-    unasked: DFF<U<7>>,
+    unrequested: DFF<U<7>>,
     asking: DFF<bool>,
     arrived: DFF<bool>,
     data: DFF<Word>,
     /// The words still to arrive.
-    owed: DFF<U<7>>,
+    outstanding: DFF<U<7>>,
     /// Which word arrives next: its part, its stage or row, and its number among that part's words.
     part: DFF<StatePart>,
     index: DFF<U<5>>,
@@ -39,7 +39,7 @@ pub struct StateFetch {
 impl Logic for StateFetch {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, address, unasked, asking, arrived, data, owed);
+        dff_setup!(self, clock, address, unrequested, asking, arrived, data, outstanding);
         dff_setup!(self, clock, part, index, number, switches, shown, finished);
         self.state.next = self.shown.q.val();
         self.done.next = self.finished.q.val();
@@ -47,14 +47,14 @@ impl Logic for StateFetch {
         // Ask in bursts of 32 words, and a last one for the rest.
         self.memory.request.next = self.asking.q.val();
         self.memory.burst.next.address = self.address.q.val();
-        self.memory.burst.next.last = self.unasked.q.val().get_bits::<5>(0);
-        if self.unasked.q.val().get_bits::<2>(5).any() {
+        self.memory.burst.next.last = self.unrequested.q.val().get_bits::<5>(0);
+        if self.unrequested.q.val().get_bits::<2>(5).any() {
             self.memory.burst.next.last = 31.into();
         }
         if self.asking.q.val() && self.memory.accept.val() {
             self.address.d.next = (self.address.q.val() + 32).into();
-            self.unasked.d.next = (self.unasked.q.val() - 32).into();
-            self.asking.d.next = self.unasked.q.val().get_bits::<2>(5).any();
+            self.unrequested.d.next = (self.unrequested.q.val() - 32).into();
+            self.asking.d.next = self.unrequested.q.val().get_bits::<2>(5).any();
         }
         self.arrived.d.next = self.memory.arrived.val();
         self.data.d.next = self.memory.data.val();
@@ -66,10 +66,10 @@ impl Logic for StateFetch {
         self.shown.d.next.of_stage = self.stage_word.val();
         self.shown.d.next.index = self.index.q.val();
         self.shown.d.next.value = self.data.q.val();
-        self.finished.d.next = self.arrived.q.val() && self.owed.q.val() == 1;
+        self.finished.d.next = self.arrived.q.val() && self.outstanding.q.val() == 1;
         if self.arrived.q.val() {
             self.shown.d.next.part = self.part.q.val();
-            self.owed.d.next = (self.owed.q.val() - 1).into();
+            self.outstanding.d.next = (self.outstanding.q.val() - 1).into();
             self.number.d.next = (self.number.q.val() + 1).into();
             match self.part.q.val() {
                 StatePart::Global => {
@@ -97,9 +97,9 @@ impl Logic for StateFetch {
 
         if self.start.val() {
             self.address.d.next = self.block.val().address;
-            self.unasked.d.next = (self.block.val().words - 1).into();
+            self.unrequested.d.next = (self.block.val().words - 1).into();
             self.asking.d.next = true;
-            self.owed.d.next = self.block.val().words;
+            self.outstanding.d.next = self.block.val().words;
             self.part.d.next = StatePart::Global;
             self.index.d.next = 0.into();
             self.number.d.next = 0.into();

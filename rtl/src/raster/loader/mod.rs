@@ -1,4 +1,4 @@
-//! The loader takes the words of set-up, one each clock, and shows them to the units 2 clocks later.
+//! The loader takes the words of set-up, one each clock, and broadcasts them 2 clocks later.
 //!
 //! It holds the stream back in three places:
 //! - a new `State` waits for every fragment in flight, and then for its block to come from memory;
@@ -7,12 +7,12 @@
 
 mod fetch;
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::StateBlock;
 use hal6_protocol::port::{Port, PortWord};
 
-use super::Ticket;
+use super::PixelLock;
 use crate::broadcast::{AttributeWrite, Slot, StateWrite};
-use crate::prelude::*;
 use fetch::StateFetch;
 
 /// Loads state and primitives, and keeps count of the fragments that still need the old ones.
@@ -36,7 +36,7 @@ pub struct Loader {
     /// A pulse for each fragment that the walker makes.
     pub fragment: Signal<In, bool>,
     /// Each fragment, once it is written or discarded.
-    pub retired: Signal<In, Ticket>,
+    pub retired: Signal<In, PixelLock>,
     /// The tile may be drawn.
     pub tile_open: Signal<In, bool>,
     /// A pulse: the tile is drawn.
@@ -57,7 +57,7 @@ pub struct Loader {
     waiting: DFF<bool>,
     in_flight: DFF<U<10>>,
     drained: DFF<bool>,
-    /// Slots are used in turn and fragments retire in order, so no slot before this one is in use.
+    /// Slots are used in rotation and fragments retire in order, so no slot before this one is in use.
     oldest: DFF<Slot>,
     slot_free: DFF<bool>,
     finish: DFF<bool>,

@@ -1,36 +1,37 @@
 use std::collections::VecDeque;
 
+use hal6_blocks::bench::{Bench, Source, rng};
+use hal6_blocks::prelude::*;
 use rand::Rng;
 
-use crate::bench::{Bench, Source, rng};
-use crate::raster::{Coverage, HazardGuard, Ticket};
+use crate::raster::{Coverage, HazardGuard, PixelLock};
 
-/// Returns each ticket 20 clocks after it was issued. Gives the clocks that all the places took.
-fn guard(places: impl Iterator<Item = usize>, chance: f64) -> u64 {
-    let pixel = |(number, place): (usize, usize)| Coverage {
-        place: place.into(),
+/// Releases each lock 20 clocks after it was granted. Gives the clocks that all the positions took.
+fn guard(positions: impl Iterator<Item = usize>, chance: f64) -> u64 {
+    let pixel = |(number, position): (usize, usize)| Coverage {
+        position: TilePixel::unpack(position as u128),
         slot: number.into(),
         depth: number.into(),
         ..Coverage::default()
     };
-    let mut expected: VecDeque<_> = places.enumerate().map(pixel).collect();
+    let mut expected: VecDeque<_> = positions.enumerate().map(pixel).collect();
     let mut bench = Bench::new(HazardGuard::default(), |guard| &mut guard.clock);
     let (mut source, mut rng) = (Source::new(expected.clone(), chance), rng());
-    let mut in_flight = VecDeque::from([Ticket::default(); 20]);
+    let mut in_flight = VecDeque::from([PixelLock::default(); 20]);
     while !expected.is_empty() {
         source.drive(&mut bench.i);
         bench.go.next = rng.random_bool(chance);
         bench.retired.next = in_flight.pop_front().unwrap();
         bench.settle();
         source.observe(&bench.i);
-        let ticket = bench.ticket.val();
-        assert_eq!(bench.activity.val().busy, ticket.valid);
-        if ticket.valid {
+        let lock = bench.lock.val();
+        assert_eq!(bench.activity.val().busy, lock.valid);
+        if lock.valid {
             let next = expected.pop_front().unwrap();
-            assert_eq!((bench.coverage.val(), ticket.place, ticket.slot), (next, next.place, next.slot));
-            assert!(!in_flight.iter().any(|other| other.valid && other.place == ticket.place), "two hold a pixel");
+            assert_eq!((bench.coverage.val(), lock.position, lock.slot), (next, next.position, next.slot));
+            assert!(!in_flight.iter().any(|other| other.valid && other.position == lock.position), "two hold a pixel");
         }
-        in_flight.push_back(ticket);
+        in_flight.push_back(lock);
         bench.tick();
         assert!(bench.clocks() < 30_000, "the guard hangs");
     }

@@ -2,6 +2,8 @@ use std::collections::VecDeque;
 
 use hal6_api::Color;
 use hal6_api::glam::DVec3;
+use hal6_blocks::bench::{Bench, rng};
+use hal6_blocks::prelude::*;
 use hal6_golden_model::stages::color::unpack;
 use hal6_golden_model::stages::raster::interpolate::weigh;
 use hal6_protocol::port::Port;
@@ -9,12 +11,8 @@ use hal6_protocol::state::{GlobalWord, PixelState};
 use rand::Rng;
 
 use super::global;
-use crate::bench::{Bench, rng};
 use crate::broadcast::AttributeWrite;
-use crate::prelude::*;
-use crate::raster::{Coverage, Interpolator, Ticket};
-
-const LATENCY: usize = 33;
+use crate::raster::{Coverage, Interpolator, PixelLock};
 
 /// A primitive's values at its vertices.
 #[derive(Clone, Copy)]
@@ -42,19 +40,19 @@ fn load(bench: &mut Bench<Interpolator>, slot: usize, rng: &mut impl Rng) -> Ver
 }
 
 fn check(unit: &Interpolator, coverage: Coverage, vertices: Vertices, fraction_bits: u32) {
-    let (place, values) = (unit.barycentrics.val(), unit.values.val());
+    let (found_weights, values) = (unit.barycentrics.val(), unit.values.val());
     let weights = [coverage.weight0, coverage.weight1, coverage.weight2].map(|weight| weight.signed_value().max(0));
     let sum = weights.iter().sum::<i64>() + 1;
     let [_, b1, b2] = weights.map(|weight| (weight << 24) / sum);
-    assert_eq!((place.slot, place.b1, place.b2), (coverage.slot, U::new(b1), U::new(b2)));
-    assert!((place.log_sum.value() as f64 / 256.0 - 1.0 - (sum as f64).log2()).abs() < 0.006);
+    assert_eq!((found_weights.slot, found_weights.b1, found_weights.b2), (coverage.slot, U::new(b1), U::new(b2)));
+    assert!((found_weights.log_sum.value() as f64 / 256.0 - 1.0 - (sum as f64).log2()).abs() < 0.006);
 
     let z = (coverage.depth.signed_value() >> (fraction_bits - 24)).clamp(0, 0xff_ffff);
     assert_eq!(values.z.value(), z as u64);
-    let shares = DVec3::new(0.0, b1 as f64, b2 as f64) / f64::from(1 << 24);
-    assert!((values.w.value() as f64 - weigh(vertices.w.map(|w| w as f64), shares)).abs() < 1.0);
+    let fractions = DVec3::new(0.0, b1 as f64, b2 as f64) / f64::from(1 << 24);
+    assert!((values.w.value() as f64 - weigh(vertices.w.map(|w| w as f64), fractions)).abs() < 1.0);
     for (found, corners) in [values.diffuse, values.specular].into_iter().zip(vertices.colors) {
-        let exact = weigh(corners.map(|corner| unpack(Color(corner))), shares);
+        let exact = weigh(corners.map(|corner| unpack(Color(corner))), fractions);
         let error = 255.0 * (unpack(Color(found.word())) - exact).abs().max_element();
         assert!(error < 0.5 + 1.0 / 16.0, "{found:?} is {error} codes off");
     }
@@ -79,15 +77,15 @@ fn a_fragment_each_clock_is_within_its_bounds() {
             }
             let [weight0, weight1, weight2] = weights.map(U::new);
             let depth = U::new(rng.random::<i64>() >> rng.random_range(28..42));
-            let ticket = Ticket::unpack(rng.random());
-            let coverage = Coverage { place: ticket.place, slot: ticket.slot, depth, weight0, weight1, weight2 };
-            (bench.admitted.next, bench.coverage.next) = (ticket, coverage);
-            in_flight.push_back((ticket, coverage));
+            let lock = PixelLock::unpack(rng.random());
+            let coverage = Coverage { position: lock.position, slot: lock.slot, depth, weight0, weight1, weight2 };
+            (bench.admitted.next, bench.coverage.next) = (lock, coverage);
+            in_flight.push_back((lock, coverage));
             bench.tick();
-            if in_flight.len() == LATENCY {
-                let (ticket, coverage) = in_flight.pop_front().unwrap();
-                assert_eq!(bench.ticket.val(), ticket);
-                check(&bench, coverage, primitives[ticket.slot.index()], fraction_bits);
+            if in_flight.len() == Interpolator::LATENCY {
+                let (lock, coverage) = in_flight.pop_front().unwrap();
+                assert_eq!(bench.lock.val(), lock);
+                check(&bench, coverage, primitives[lock.slot.index()], fraction_bits);
             }
         }
     }

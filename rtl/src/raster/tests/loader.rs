@@ -1,15 +1,15 @@
 use std::collections::VecDeque;
 
+use hal6_blocks::bench::{Bench, Memory, Source, rng};
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::StateBlock;
 use hal6_protocol::port::{Port, PortWord};
 use hal6_protocol::state::{GlobalWord, PixelState, StageWord};
 use rand::Rng;
 
 use super::word;
-use crate::bench::{Bench, Memory, Source, rng};
 use crate::broadcast::{StatePart, StateWrite};
-use crate::prelude::*;
-use crate::raster::{Loader, Ticket};
+use crate::raster::{Loader, PixelLock};
 
 /// The loader, with a stand-in for the units after it.
 struct Rig {
@@ -46,14 +46,14 @@ impl Rig {
     fn play(&mut self, words: &[PortWord], latency: u64) -> u64 {
         let (mut source, began) = (Source::new(words.to_vec(), 1.0), self.bench.clocks());
         let (mut waiting, mut walking) = (None, (0, 0.into()));
-        let mut in_flight: VecDeque<(u64, Ticket)> = VecDeque::new();
+        let mut in_flight: VecDeque<(u64, PixelLock)> = VecDeque::new();
         let mut quiet = 0;
         while quiet < 6 {
             let (bench, now) = (&mut self.bench, self.tiles);
             source.drive(&mut bench.i);
             self.memory.drive_reader(&mut bench.memory);
             let due = in_flight.front().is_some_and(|&(due, _)| due <= bench.clocks());
-            bench.retired.next = if due { in_flight.pop_front().unwrap().1 } else { Ticket::default() };
+            bench.retired.next = if due { in_flight.pop_front().unwrap().1 } else { PixelLock::default() };
             (bench.walking.next, bench.fragment.next) = (walking.0 > 0, walking.0 > 0);
             bench.begun.next = walking.0 == 0 && waiting.is_some();
             bench.tile_open.next = now == 0 || bench.clocks() % 50 > 40;
@@ -61,7 +61,7 @@ impl Rig {
                 walking.0 -= 1;
                 in_flight.push_back((
                     bench.clocks() + latency,
-                    Ticket { valid: true, slot: walking.1, ..Ticket::default() },
+                    PixelLock { valid: true, slot: walking.1, ..PixelLock::default() },
                 ));
             } else if let Some(primitive) = waiting.take() {
                 walking = primitive;
@@ -84,7 +84,7 @@ impl Rig {
             let shown = bench.attribute.val();
             if shown.port as usize >= Port::Bounds as usize {
                 assert!(waiting.is_none(), "a primitive is overwritten before it is begun");
-                assert!(in_flight.iter().all(|(_, ticket)| ticket.slot != shown.slot), "a slot is in use");
+                assert!(in_flight.iter().all(|(_, lock)| lock.slot != shown.slot), "a slot is in use");
                 self.shown.push((PortWord { port: shown.port, value: shown.value }, shown.pair.value()));
                 waiting = (shown.port == Port::Draw).then_some((shown.value.value(), shown.slot));
             }

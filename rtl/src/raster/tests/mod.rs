@@ -6,13 +6,13 @@ mod loader;
 mod walker;
 
 use hal6_api::glam::I64Vec2;
+use hal6_blocks::prelude::*;
 use hal6_golden_model::stages::raster::{self, Scissor, Snapped};
 use hal6_protocol::port::{Bounds, Port, PortWord};
 use hal6_protocol::state::GlobalWord;
 use rand::Rng;
 
 use crate::broadcast::{StatePart, StateWrite};
-use crate::prelude::*;
 
 pub fn word(port: Port, value: i64) -> PortWord {
     PortWord { port, value: U::new(value) }

@@ -1,13 +1,13 @@
 use std::collections::VecDeque;
 
+use hal6_blocks::bench::{Bench, Sink, rng};
+use hal6_blocks::prelude::*;
 use hal6_protocol::port::{Bounds, Port, PortWord};
 use hal6_protocol::state::GlobalWord;
 use rand::Rng;
 
 use super::{Triangle, global, plane, word};
-use crate::bench::{Bench, Sink, rng};
 use crate::broadcast::AttributeWrite;
-use crate::prelude::*;
 use crate::raster::{Coverage, EdgeWalker};
 
 /// Shows each primitive as soon as the walker allows. Gives what it covers, and the clocks it was busy.
@@ -53,13 +53,20 @@ fn triangles_cover_the_models_pixels_with_exact_planes() {
         expected.push(Vec::from_iter(triangle.pixels().into_iter().map(|pixel| {
             let offset = pixel - triangle.scissor.start;
             let [depth, weight0, weight1, weight2] = planes.map(|[x, y, at]| U::new(at + x * offset.x + y * offset.y));
-            Coverage { place: U::new(pixel.y * 64 + pixel.x), slot: slot.into(), depth, weight0, weight1, weight2 }
+            Coverage {
+                position: TilePixel { x: U::new(pixel.x), y: U::new(pixel.y) },
+                slot: slot.into(),
+                depth,
+                weight0,
+                weight1,
+                weight2,
+            }
         })));
     }
     let mut found = walk(&primitives, 0xffff, 0.7).0;
     for (number, pixels) in expected.iter().enumerate() {
         let mut own: Vec<_> = found.drain(..pixels.len()).collect();
-        own.sort_by_key(|coverage| coverage.place.value());
+        own.sort_by_key(|coverage| coverage.position.word());
         assert_eq!(&own, pixels, "triangle {number}");
     }
     assert!(found.is_empty());
@@ -92,7 +99,8 @@ fn the_third_edge_picks_the_bit_of_the_line_pattern() {
         let mut words = vec![word(Port::Bounds, bounds.word().into())];
         words.extend(plane(Port::Edge0StepX, [0, 0, 1]).chain(plane(Port::Edge1StepX, [0, 0, 1])));
         words.extend(plane(Port::Edge2StepX, [step << 23, 0, first << 23]));
-        let found: Vec<_> = walk(&[words], PATTERN, 0.5).0.iter().map(|pixel| pixel.place.signed_value()).collect();
+        let found: Vec<_> =
+            walk(&[words], PATTERN, 0.5).0.iter().map(|pixel| i64::from(pixel.position.word())).collect();
         let inked = (0..40).filter(|x| PATTERN >> ((first + step * x) % 16) & 1 == 1);
         assert_eq!(found, inked.map(|x| 5 * 64 + x).collect::<Vec<_>>());
     }

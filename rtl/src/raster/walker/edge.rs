@@ -1,21 +1,12 @@
 //! One edge of a primitive: which side of it the walker is on, and which way leads inside.
 
+use hal6_blocks::prelude::*;
+use hal6_blocks::raster::edge::{EdgeTest, FillRule, Sign, Slope};
+use hal6_blocks::raster::traversal::Move;
 use hal6_protocol::port::{Port, Value};
 
-use super::plane::{Move, PlaneWords};
+use super::plane::PlaneWords;
 use crate::broadcast::AttributeWrite;
-use crate::prelude::*;
-
-record! {
-    /// The signs of an edge's steps.
-    struct Slope {
-        rises_rightward: bool,
-        falls_rightward: bool,
-        rises_downward: bool,
-        /// It is not a top or a left edge, so a pixel exactly on it is outside.
-        strict: bool,
-    }
-}
 
 /// An edge function. Its sign decides the next move in the same clock, so it adds for all three
 /// moves at once and chooses afterwards.
@@ -29,63 +20,65 @@ pub struct Edge {
     /// The walker is in the first column of its bounds, or in the last.
     pub at_left: Signal<In, bool>,
     pub at_right: Signal<In, bool>,
-    /// This pixel is outside, and so are all to its left.
-    pub bars_left: Signal<Out, bool>,
-    /// This pixel is outside, and so are all to its right.
-    pub bars_right: Signal<Out, bool>,
-    /// This row of the bounds is outside, and so are all below it.
-    pub bars_rest: Signal<Out, bool>,
+    /// As on [`EdgeTest`].
+    pub outside_left: Signal<Out, bool>,
+    pub outside_right: Signal<Out, bool>,
+    pub outside_below: Signal<Out, bool>,
     /// The function at this pixel.
     pub value: Signal<Out, Value>,
     coming: PlaneWords,
+    sign_x: Sign,
+    sign_y: Sign,
+    fill_rule: FillRule,
     coming_slope: DFF<Slope>,
     slope: DFF<Slope>,
+    /// A pixel exactly on the edge is outside.
+    coming_strict: DFF<bool>,
+    strict: DFF<bool>,
     step_x: DFF<Value>,
     step_y: DFF<Value>,
     /// The function, less one if the edge is strict: negative exactly where a pixel is outside.
-    room: DFF<Value>,
-    outside: Signal<Local, bool>,
-    rises_rightward: Signal<Local, bool>,
-    rises_downward: Signal<Local, bool>,
+    biased: DFF<Value>,
+    test: EdgeTest,
 }
 
 impl Logic for Edge {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, coming_slope, slope, step_x, step_y, room);
+        dff_setup!(self, clock, coming_slope, slope, coming_strict, strict, step_x, step_y, biased);
         clock!(self, clock, coming);
         self.coming.attribute.next = self.attribute.val();
         self.coming.port.next = self.port.val();
 
-        // The top-left rule.
-        self.rises_rightward.next = self.coming.step_x.val().any() && !self.coming.step_x.val().get_bit(35);
-        self.rises_downward.next = self.coming.step_y.val().any() && !self.coming.step_y.val().get_bit(35);
-        self.coming_slope.d.next.rises_rightward = self.rises_rightward.val();
-        self.coming_slope.d.next.falls_rightward = self.coming.step_x.val().get_bit(35);
-        self.coming_slope.d.next.rises_downward = self.rises_downward.val();
-        self.coming_slope.d.next.strict =
-            self.coming.step_x.val().get_bit(35) || (!self.rises_rightward.val() && !self.rises_downward.val());
+        self.sign_x.value.next = self.coming.step_x.val();
+        self.sign_y.value.next = self.coming.step_y.val();
+        self.coming_slope.d.next.rises_rightward = self.sign_x.positive.val();
+        self.coming_slope.d.next.falls_rightward = self.sign_x.negative.val();
+        self.coming_slope.d.next.rises_downward = self.sign_y.positive.val();
+        self.fill_rule.slope.next = self.coming_slope.d.val();
+        self.coming_strict.d.next = !self.fill_rule.owns_its_pixels.val();
 
         match self.moving.val() {
             Move::Begin => {
                 self.slope.d.next = self.coming_slope.q.val();
+                self.strict.d.next = self.coming_strict.q.val();
                 self.step_x.d.next = self.coming.step_x.val();
                 self.step_y.d.next = self.coming.step_y.val();
-                self.room.d.next = (self.coming.first.val() - bits::<1>(self.coming_slope.q.val().strict)).into();
+                self.biased.d.next = (self.coming.first.val() - bits::<1>(self.coming_strict.q.val())).into();
             }
-            Move::Right => self.room.d.next = (self.room.q.val() + self.step_x.q.val()).into(),
-            Move::Left => self.room.d.next = (self.room.q.val() - self.step_x.q.val()).into(),
-            Move::Down => self.room.d.next = (self.room.q.val() + self.step_y.q.val()).into(),
+            Move::Right => self.biased.d.next = (self.biased.q.val() + self.step_x.q.val()).into(),
+            Move::Left => self.biased.d.next = (self.biased.q.val() - self.step_x.q.val()).into(),
+            Move::Down => self.biased.d.next = (self.biased.q.val() + self.step_y.q.val()).into(),
             _ => {}
         }
 
-        self.value.next = (self.room.q.val() + bits::<1>(self.slope.q.val().strict)).into();
-        self.outside.next = self.room.q.val().get_bit(35);
-        self.bars_left.next = self.outside.val() && !self.slope.q.val().falls_rightward;
-        self.bars_right.next = self.outside.val() && !self.slope.q.val().rises_rightward;
-        self.bars_rest.next = self.outside.val()
-            && (self.at_left.val() || !self.slope.q.val().falls_rightward)
-            && (self.at_right.val() || !self.slope.q.val().rises_rightward)
-            && !self.slope.q.val().rises_downward;
+        self.value.next = (self.biased.q.val() + bits::<1>(self.strict.q.val())).into();
+        self.test.slope.next = self.slope.q.val();
+        self.test.outside.next = self.biased.q.val().get_bit(35);
+        self.test.at_left.next = self.at_left.val();
+        self.test.at_right.next = self.at_right.val();
+        self.outside_left.next = self.test.outside_left.val();
+        self.outside_right.next = self.test.outside_right.val();
+        self.outside_below.next = self.test.outside_below.val();
     }
 }

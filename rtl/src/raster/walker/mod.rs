@@ -5,19 +5,17 @@
 
 mod edge;
 mod plane;
-mod route;
 
+use hal6_blocks::prelude::*;
+use hal6_blocks::raster::traversal::{Move, Traversal};
 use hal6_protocol::port::{Bounds, Port};
 use hal6_protocol::state::GlobalWord;
 
-use super::{Coverage, Place};
+use super::Coverage;
 use crate::activity::Activity;
 use crate::broadcast::{AttributeWrite, Global, Slot, StateWrite};
-use crate::prelude::*;
 use edge::Edge;
-pub use plane::Move;
 use plane::Plane;
-pub use route::Route;
 
 /// Walks one primitive while it is shown the next.
 #[derive(LogicBlock, Default)]
@@ -41,30 +39,30 @@ pub struct EdgeWalker {
     coming_bounds: DFF<Bounds>,
     coming_slot: DFF<Slot>,
     complete: DFF<bool>,
-    route: Route,
+    traversal: Traversal,
     edges: [Edge; 3],
     slot: DFF<Slot>,
-    /// The route a clock later, which the other planes follow.
+    /// The last clock's move, which the other planes follow.
     moved: DFF<Move>,
-    place: Delay<Place, 2>,
+    position: Delay<TilePixel, { Plane::LATENCY }>,
     owner: DFF<Slot>,
     covered: DFF<bool>,
     pattern_bit: DFF<U<4>>,
     depth: Plane,
     weights: [Plane; 3],
-    found: Fifo<Coverage, 4, 3>,
+    found: Fifo<Coverage, 4, { margin(Plane::LATENCY) }>,
     reported: DFF<bool>,
     doing: DFF<Activity>,
     begins: Signal<Local, bool>,
-    inked: DFF<bool>,
+    in_pattern: DFF<bool>,
 }
 
 impl Logic for EdgeWalker {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, coming_bounds, coming_slot, complete, slot);
-        dff_setup!(self, clock, moved, owner, covered, pattern_bit, inked, reported, doing);
-        clock!(self, clock, route, place, depth, found);
+        dff_setup!(self, clock, moved, owner, covered, pattern_bit, in_pattern, reported, doing);
+        clock!(self, clock, traversal, position, depth, found);
         clock!(self, clock, line_pattern);
         self.line_pattern.state.next = self.state.val();
         Tx::<Coverage>::link(&mut self.o, &mut self.found.o);
@@ -74,7 +72,7 @@ impl Logic for EdgeWalker {
             self.coming_bounds.d.next = unsigned_cast(self.attribute.val().value);
             self.coming_slot.d.next = self.attribute.val().slot;
         }
-        self.begins.next = self.complete.q.val() && !self.route.active.val();
+        self.begins.next = self.complete.q.val() && !self.traversal.active.val();
         self.begun.next = self.begins.val();
         if self.begins.val() {
             self.complete.d.next = false;
@@ -90,51 +88,51 @@ impl Logic for EdgeWalker {
         self.weights[1].port.next = Port::Weight1StepX;
         self.weights[2].port.next = Port::Weight2StepX;
 
-        // The edges steer the route, and the route moves every plane.
-        self.route.begin_walk.next = self.begins.val();
-        self.route.bounds.next = self.coming_bounds.q.val();
-        self.route.go.next = self.found.roomy.val();
-        self.route.bars_left.next =
-            self.edges[0].bars_left.val() || self.edges[1].bars_left.val() || self.edges[2].bars_left.val();
-        self.route.bars_right.next =
-            self.edges[0].bars_right.val() || self.edges[1].bars_right.val() || self.edges[2].bars_right.val();
-        self.route.bars_rest.next =
-            self.edges[0].bars_rest.val() || self.edges[1].bars_rest.val() || self.edges[2].bars_rest.val();
-        self.moved.d.next = self.route.moving.val();
+        // The edges steer the traversal, and the traversal moves every plane.
+        self.traversal.begin_walk.next = self.begins.val();
+        self.traversal.bounds.next = self.coming_bounds.q.val();
+        self.traversal.go.next = !self.found.almost_full.val();
+        self.traversal.outside_left.next =
+            self.edges[0].outside_left.val() || self.edges[1].outside_left.val() || self.edges[2].outside_left.val();
+        self.traversal.outside_right.next =
+            self.edges[0].outside_right.val() || self.edges[1].outside_right.val() || self.edges[2].outside_right.val();
+        self.traversal.outside_below.next =
+            self.edges[0].outside_below.val() || self.edges[1].outside_below.val() || self.edges[2].outside_below.val();
+        self.moved.d.next = self.traversal.moving.val();
         self.depth.attribute.next = self.attribute.val();
         self.depth.moving.next = self.moved.q.val();
         for corner in 0..3 {
             self.edges[corner].clock.next = self.clock.val();
             self.edges[corner].attribute.next = self.attribute.val();
-            self.edges[corner].moving.next = self.route.moving.val();
-            self.edges[corner].at_left.next = self.route.at_left.val();
-            self.edges[corner].at_right.next = self.route.at_right.val();
+            self.edges[corner].moving.next = self.traversal.moving.val();
+            self.edges[corner].at_left.next = self.traversal.at_left.val();
+            self.edges[corner].at_right.next = self.traversal.at_right.val();
             self.weights[corner].clock.next = self.clock.val();
             self.weights[corner].attribute.next = self.attribute.val();
             self.weights[corner].moving.next = self.moved.q.val();
         }
-        self.place.i.next = self.route.place.val();
+        self.position.i.next = self.traversal.position.val();
         self.owner.d.next = self.slot.q.val();
-        self.covered.d.next = self.route.covered.val();
+        self.covered.d.next = self.traversal.covered.val();
         self.pattern_bit.d.next = self.edges[2].value.val().get_bits::<4>(23);
 
         // A covered pixel is a fragment unless it is in a gap of the line pattern.
-        self.inked.d.next =
+        self.in_pattern.d.next =
             self.covered.q.val() && self.line_pattern.value.val().get_bit(self.pattern_bit.q.val().index());
-        self.found.i.valid.next = self.inked.q.val();
-        self.found.i.data.next.place = self.place.o.val();
+        self.found.i.valid.next = self.in_pattern.q.val();
+        self.found.i.data.next.position = self.position.o.val();
         self.found.i.data.next.slot = self.owner.q.val();
         self.found.i.data.next.depth = self.depth.value.val();
         self.found.i.data.next.weight0 = self.weights[0].value.val();
         self.found.i.data.next.weight1 = self.weights[1].value.val();
         self.found.i.data.next.weight2 = self.weights[2].value.val();
-        self.reported.d.next = self.inked.q.val();
+        self.reported.d.next = self.in_pattern.q.val();
         self.fragment.next = self.reported.q.val();
 
         self.walking.next =
-            self.route.active.val() || self.covered.q.val() || self.inked.q.val() || self.reported.q.val();
-        self.doing.d.next.busy = self.route.active.val() && self.found.roomy.val();
-        self.doing.d.next.blocked = self.route.active.val() && !self.found.roomy.val();
+            self.traversal.active.val() || self.covered.q.val() || self.in_pattern.q.val() || self.reported.q.val();
+        self.doing.d.next.busy = self.traversal.active.val() && !self.found.almost_full.val();
+        self.doing.d.next.blocked = self.traversal.active.val() && self.found.almost_full.val();
         self.activity.next = self.doing.q.val();
     }
 }

@@ -1,21 +1,10 @@
 //! A number that is linear on screen, kept up to date as the walker moves.
 
+use hal6_blocks::prelude::*;
+use hal6_blocks::raster::traversal::Move;
 use hal6_protocol::port::{Port, Value};
 
 use crate::broadcast::AttributeWrite;
-use crate::prelude::*;
-
-codes! {
-    /// What the walker does in a clock.
-    pub enum Move {
-        Stay,
-        /// To the first pixel of the next primitive.
-        Begin,
-        Right,
-        Left,
-        Down,
-    }
-}
 
 /// Collects the three words of the next primitive's plane while the present one is walked.
 #[derive(LogicBlock, Default)]
@@ -51,8 +40,7 @@ impl Logic for PlaneWords {
     }
 }
 
-/// A plane's value at the walker's pixel, two clocks after each move: one to choose the step, and
-/// one to add it.
+/// A plane's value at the walker's pixel.
 #[derive(LogicBlock, Default)]
 pub struct Plane {
     pub clock: Signal<In, Clock>,
@@ -69,6 +57,11 @@ pub struct Plane {
     step: DFF<Value>,
     carry: DFF<U<1>>,
     begins: DFF<bool>,
+}
+
+impl Plane {
+    /// The clocks from a move to its `value`: one to choose the step, and one to add it.
+    pub const LATENCY: usize = 2;
 }
 
 impl Logic for Plane {

@@ -1,16 +1,18 @@
 //! Decodes a block's words into a line of the cache, a texel each clock. Once the words have come, a
 //! block takes 21 clocks, or up to 26 if it is compressed.
 
+use hal6_blocks::prelude::*;
+use hal6_blocks::texture::texel::{DxtDecoder, TexelDecoder};
 use hal6_protocol::state::Format;
 
 use super::CachedTexel;
-use super::dxt::DxtDecoder;
 use super::layout::{BlockSize, Line};
-use super::texel::TexelDecoder;
 use crate::broadcast::StateWrite;
-use crate::prelude::*;
 use crate::texture::Stage;
 use crate::texture::tables::Keys;
+
+/// The clocks in which an uncompressed texel is decoded. A look-up in the palette takes longest.
+const DECODE_LATENCY: usize = RAM_LATENCY + 1;
 
 record! {
     /// What to do with the next words from memory.
@@ -60,9 +62,9 @@ pub(super) struct Fill {
     pub enable: Signal<In, bool>,
     /// Its last texel is being written.
     pub done: Signal<Out, bool>,
-    /// A write: a bit for its bank, its place there, and the texel.
+    /// A write: a bit for its bank, its address there, and the texel.
     pub banks: Signal<Out, U<4>>,
-    pub place: Signal<Out, U<11>>,
+    pub address: Signal<Out, U<11>>,
     pub texel: Signal<Out, CachedTexel>,
     words: DeepFifo<Word, 9>,
     step: DFF<Step>,
@@ -82,20 +84,20 @@ pub(super) struct Fill {
     index: DFF<U<4>>,
     raw: DFF<Word>,
     keys: Keys,
-    is_key: Delay<bool, 2>,
+    is_key: Delay<bool, DECODE_LATENCY>,
     decoder: TexelDecoder,
-    decoded: Delay<Word, 2>,
+    decoded: Delay<Word, DECODE_LATENCY>,
     palettes: Ram<Word, 9>,
     from_palette: DFF<Word>,
     dxt: DxtDecoder,
-    // Each delay is named for the clock at which it ends.
-    progress_1: Delay<Progress, 1>,
-    progress_3: Delay<Progress, 2>,
-    progress_5: Delay<Progress, 2>,
+
+    at_decode: Delay<Progress, 1>,
+    at_decoded: Delay<Progress, DECODE_LATENCY>,
+    at_dxt_decoded: Delay<Progress, { DxtDecoder::LATENCY - DECODE_LATENCY }>,
     finished: Signal<Local, Progress>,
     finished_index: Signal<Local, U<4>>,
     written_banks: DFF<U<4>>,
-    written_place: DFF<U<11>>,
+    written_address: DFF<U<11>>,
     written: DFF<CachedTexel>,
     /// The block's last texel has been decoded.
     ending: DFF<bool>,
@@ -105,8 +107,8 @@ impl Logic for Fill {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, step, job, compressed, header_left, alphas, ends, span, offset, index, raw);
-        dff_setup!(self, clock, from_palette, written_banks, written_place, written, ending);
-        clock!(self, clock, words, keys, is_key, decoded, palettes, dxt, progress_1, progress_3, progress_5);
+        dff_setup!(self, clock, from_palette, written_banks, written_address, written, ending);
+        clock!(self, clock, words, keys, is_key, decoded, palettes, dxt, at_decode, at_decoded, at_dxt_decoded);
         self.words.i.valid.next = self.arrived.val();
         self.words.i.data.next = self.word.val();
         self.words.o.ready.next = false;
@@ -116,8 +118,8 @@ impl Logic for Fill {
         self.is_dxt.next =
             self.format.val() == Format::Dxt1 || self.format.val() == Format::Dxt3 || self.format.val() == Format::Dxt5;
         self.last_bit.next = (self.offset.q.val() | self.span.q.val()).into();
-        self.progress_1.i.next.valid = false;
-        self.progress_1.i.next.index = self.index.q.val();
+        self.at_decode.i.next.valid = false;
+        self.at_decode.i.next.index = self.index.q.val();
 
         match self.step.q.val() {
             Step::Idle => {
@@ -148,7 +150,7 @@ impl Logic for Fill {
             Step::Texels => {
                 self.words.o.ready.next = self.last_bit.val().all();
                 if self.words.o.valid.val() {
-                    self.progress_1.i.next.valid = true;
+                    self.at_decode.i.next.valid = true;
                     self.offset.d.next = (self.last_bit.val() + 1).into();
                     self.index.d.next = (self.index.q.val() + 1).into();
                     if self.index.q.val().all() {
@@ -163,7 +165,7 @@ impl Logic for Fill {
             }
         }
 
-        // Clock 0: cut the texel out of its word.
+        // Cut the texel out of its word.
         self.shifted.next = (self.words.o.data.val() >> bits::<5>(self.offset.q.val() & 30)).into();
         self.raw.d.next = self.words.o.data.val();
         if !self.span.q.val().get_bit(3) {
@@ -171,20 +173,20 @@ impl Logic for Fill {
         } else if !self.span.q.val().get_bit(4) {
             self.raw.d.next = self.shifted.val().get_bits::<16>(0).to_bits().into();
         }
-        self.progress_3.i.next = self.progress_1.o.val();
-        self.progress_5.i.next.valid = self.progress_3.o.val().valid && self.compressed.q.val();
-        self.progress_5.i.next.index = self.progress_3.o.val().index;
+        self.at_decoded.i.next = self.at_decode.o.val();
+        self.at_dxt_decoded.i.next.valid = self.at_decoded.o.val().valid && self.compressed.q.val();
+        self.at_dxt_decoded.i.next.index = self.at_decoded.o.val().index;
 
-        // Clocks 1 and 2: decode it in each way. DXT takes until clock 4.
+        // Decode it in each way. DXT takes longest.
         self.keys.state.next = self.state.val();
         self.keys.stage.next = self.job.q.val().stage;
         self.is_key.i.next = self.raw.q.val() == self.keys.value.val();
         self.decoder.format.next = self.job.q.val().format;
         self.decoder.raw.next = self.raw.q.val();
         self.decoded.i.next = self.decoder.color.val();
-        self.palettes.write_enable.next = self.progress_1.o.val().valid && self.job.q.val().palette;
+        self.palettes.write_enable.next = self.at_decode.o.val().valid && self.job.q.val().palette;
         self.palettes.write_address.next =
-            ((self.job.q.val().stage << 8) | (self.job.q.val().line << 4) | self.progress_1.o.val().index).into();
+            ((self.job.q.val().stage << 8) | (self.job.q.val().line << 4) | self.at_decode.o.val().index).into();
         self.palettes.write_data.next = self.raw.q.val();
         self.palettes.read_address.next = ((self.job.q.val().stage << 8) | self.raw.q.val().get_bits::<8>(0)).into();
         self.from_palette.d.next = self.palettes.read_data.val();
@@ -194,18 +196,18 @@ impl Logic for Fill {
         self.dxt.index.next = self.index.q.val();
         self.dxt.code.next = self.raw.q.val().get_bits::<2>(0);
 
-        // Clock 3, or 5 for DXT: pick the right one, and its bank.
-        self.finished.next = self.progress_3.o.val();
+        // Pick the right one, and its bank.
+        self.finished.next = self.at_decoded.o.val();
         self.written.d.next.key = self.is_key.o.val();
         self.written.d.next.color = self.decoded.o.val();
         if self.compressed.q.val() {
-            self.finished.next = self.progress_5.o.val();
+            self.finished.next = self.at_dxt_decoded.o.val();
             self.written.d.next.color = self.dxt.color.val();
         } else if self.job.q.val().format == Format::P8 {
             self.written.d.next.color = self.from_palette.q.val();
         }
         self.finished_index.next = self.finished.val().index;
-        self.written_place.d.next = ((self.job.q.val().line << 2)
+        self.written_address.d.next = ((self.job.q.val().line << 2)
             | (self.finished_index.val().get_bits::<1>(3) << 1)
             | self.finished_index.val().get_bits::<1>(1))
         .into();
@@ -220,7 +222,7 @@ impl Logic for Fill {
         self.ending.d.next = self.finished.val().valid && self.finished_index.val().all();
         self.done.next = self.ending.q.val();
         self.banks.next = self.written_banks.q.val();
-        self.place.next = self.written_place.q.val();
+        self.address.next = self.written_address.q.val();
         self.texel.next = self.written.q.val();
     }
 }

@@ -5,9 +5,8 @@
 //! other half of the cache, so that any 64×128 or 128×64 texels of it fit together. The blocks of
 //! one footprint never share a line.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::state::Format;
-
-use crate::prelude::*;
 
 /// The number of a line of the cache.
 pub type Line = U<9>;
@@ -38,45 +37,46 @@ impl Logic for BlockSize {
     }
 }
 
-/// A row's part in the place of its texels.
+/// A row's part in the address of its texels.
 #[derive(LogicBlock, Default)]
-pub struct RowPlace {
+pub struct RowAddress {
     /// Half the row's number.
     pub pair: Signal<In, U<9>>,
     /// The line of the level's first block, and the log of the blocks in a row.
     pub first_line: Signal<In, Line>,
     pub log_columns: Signal<In, U<4>>,
     /// The line of the row's first block, then which half of the block the row is in.
-    pub place: Signal<Out, U<10>>,
+    pub address: Signal<Out, U<10>>,
     lines: Signal<Local, Line>,
 }
 
-impl Logic for RowPlace {
+impl Logic for RowAddress {
     #[hdl_gen]
     fn update(&mut self) {
         self.lines.next = (self.pair.val().get_bits::<8>(1) << self.log_columns.val().get_bits::<2>(0)).into();
         if self.log_columns.val().get_bits::<2>(2).any() {
             self.lines.next = (self.pair.val().get_bits::<8>(1) << 4).into();
         }
-        self.place.next = (((self.first_line.val() + self.lines.val()) << 1) | self.pair.val().get_bits::<1>(0)).into();
+        self.address.next =
+            (((self.first_line.val() + self.lines.val()) << 1) | self.pair.val().get_bits::<1>(0)).into();
     }
 }
 
-/// A texel's place in its bank.
+/// A texel's address in its bank.
 #[derive(LogicBlock, Default)]
-pub struct TexelPlace {
+pub struct TexelAddress {
     /// The low bits of half the column's number.
     pub column: Signal<In, U<6>>,
-    /// The [`RowPlace`].
+    /// The [`RowAddress`].
     pub row: Signal<In, U<10>>,
     /// The line, then the half of the block in y and in x.
-    pub place: Signal<Out, U<11>>,
+    pub address: Signal<Out, U<11>>,
 }
 
-impl Logic for TexelPlace {
+impl Logic for TexelAddress {
     #[hdl_gen]
     fn update(&mut self) {
-        self.place.next = ((self.row.val() << 1)
+        self.address.next = ((self.row.val() << 1)
             ^ (self.column.val().get_bits::<1>(5) << 10)
             ^ (self.column.val().get_bits::<4>(1) << 2)
             ^ self.column.val().get_bits::<1>(0))

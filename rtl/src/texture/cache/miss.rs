@@ -1,14 +1,14 @@
 //! Handles a miss: claims the line, and asks for the block, after its palette if that is missing
 //! too. It takes 3 clocks without a palette. It also empties the cache, which takes 512.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::state::Format;
 
 use super::fill::Job;
 use super::layout::{BlockSize, Line};
 use crate::broadcast::StateWrite;
-use crate::prelude::*;
 use crate::texture::Stage;
-use crate::texture::tables::Places;
+use crate::texture::tables::Locations;
 
 record! {
     /// Names a block of texels, as the cache holds it.
@@ -70,7 +70,7 @@ pub(super) struct Misses {
     name: DFF<BlockName>,
     owner: DFF<Stage>,
     row_log: DFF<U<4>>,
-    places: Places,
+    locations: Locations,
     texture_format: DFF<Format>,
     block_size: BlockSize,
     log_words: DFF<U<3>>,
@@ -96,22 +96,22 @@ impl Logic for Misses {
     fn update(&mut self) {
         dff_setup!(self, clock, step, name, owner, row_log, texture_format, log_words, number, offset, part);
         dff_setup!(self, clock, asking, burst, claimed);
-        clock!(self, clock, places, palettes, queue);
+        clock!(self, clock, locations, palettes, queue);
         self.idle.next = self.step.q.val() == Step::Idle;
         self.claiming.next = self.step.q.val() == Step::Claim || self.step.q.val() == Step::Clear;
         self.claim.next = self.name.q.val();
         self.claimed.d.next = self.step.q.val() == Step::Claim;
         self.missed.next = self.claimed.q.val();
 
-        self.places.state.next = self.state.val();
-        self.places.stage.next = self.owner.q.val();
-        self.block_size.format.next = self.places.value.val().format;
-        self.texture_format.d.next = self.places.value.val().format;
+        self.locations.state.next = self.state.val();
+        self.locations.stage.next = self.owner.q.val();
+        self.block_size.format.next = self.locations.value.val().format;
+        self.texture_format.d.next = self.locations.value.val().format;
         self.log_words.d.next = self.block_size.log_words.val();
         self.number.d.next = ((self.name.q.val().y << self.row_log.q.val()) | self.name.q.val().x).into();
         self.offset.d.next = (self.number.q.val() << self.log_words.q.val()).into();
 
-        self.palette_name.next = (self.places.value.val().address | 1).into();
+        self.palette_name.next = (self.locations.value.val().address | 1).into();
         self.palettes.read_address.next = self.owner.q.val().get_bits::<1>(0);
         self.palettes.write_enable.next = self.step.q.val() == Step::AskPalette;
         self.palettes.write_address.next = self.owner.q.val().get_bits::<1>(0);
@@ -142,7 +142,7 @@ impl Logic for Misses {
                 self.name.d.next = self.block.val();
                 self.owner.d.next = self.stage.val();
                 self.row_log.d.next = self.log_columns.val();
-                self.places.stage.next = self.stage.val();
+                self.locations.stage.next = self.stage.val();
                 if self.invalidate.val() {
                     self.name.d.next.line = 0.into();
                     self.name.d.next.valid = false;
@@ -175,7 +175,7 @@ impl Logic for Misses {
                 self.queue.i.data.next.palette = true;
                 if self.ask.val() {
                     self.burst.d.next.address =
-                        (self.places.value.val().address - 256 + (self.part.q.val() << 4)).into();
+                        (self.locations.value.val().address - 256 + (self.part.q.val() << 4)).into();
                     self.burst.d.next.last = 15.into();
                     self.part.d.next = (self.part.q.val() + 1).into();
                     if self.part.q.val().all() {

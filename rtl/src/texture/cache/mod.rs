@@ -1,4 +1,4 @@
-//! The texture cache: 512 lines, each a decoded 4×4 block. Latency 13, four texels each clock.
+//! The texture cache: 512 lines, each a decoded 4×4 block. Four texels each clock.
 //!
 //! Texels lie in four banks by the parity of x and y, so a bilinear footprint has one in each.
 //!
@@ -7,23 +7,20 @@
 //! comes up, after the reads that need its old contents. So many blocks can be on their way
 //! together, and memory's latency is hidden behind the reads that are queued.
 
-mod dxt;
 mod fill;
 mod layout;
 mod miss;
 mod tags;
-mod texel;
 
-pub use dxt::DxtDecoder;
 use fill::{Fill, Job};
-use layout::TexelPlace;
-pub use layout::{BlockSize, RowPlace};
+use layout::TexelAddress;
+pub use layout::{BlockSize, RowAddress};
 use tags::Tags;
-pub use texel::TexelDecoder;
 
 use super::Stage;
+use super::sampler::FOOTPRINT_LATENCY;
 use crate::broadcast::StateWrite;
-use crate::prelude::*;
+use hal6_blocks::prelude::*;
 
 record! {
     /// The texels that a sample reads. Of two things in a field, the even column's or row's is lowest.
@@ -32,8 +29,8 @@ record! {
         columns: U<18>,
         /// The same for the rows.
         rows: U<18>,
-        /// Each row's [`RowPlace`], in ten bits.
-        row_places: U<20>,
+        /// Each row's [`RowAddress`], in ten bits.
+        row_addresses: U<20>,
         /// The banks that must give a texel. The others give anything.
         wanted: U<4>,
         /// The address of the mip level.
@@ -50,8 +47,8 @@ record! {
     struct Read {
         /// The low six bits of each of the footprint's `columns`.
         columns: U<12>,
-        /// Its `row_places`.
-        row_places: U<20>,
+        /// Its `row_addresses`.
+        row_addresses: U<20>,
         /// It is a marker: the next job of the fill unit comes here.
         marker: bool,
     }
@@ -71,8 +68,8 @@ pub struct Cache {
     pub clock: Signal<In, Clock>,
     pub state: Signal<In, StateWrite>,
     pub invalidate: Signal<In, bool>,
-    /// A footprint may be started, to come ten clocks later.
-    pub roomy: Signal<Out, bool>,
+    /// No more footprints may be started.
+    pub almost_full: Signal<Out, bool>,
     pub valid: Signal<In, bool>,
     pub footprint: Signal<In, Footprint>,
     /// Reads may start.
@@ -85,25 +82,30 @@ pub struct Cache {
     pub missed: Signal<Out, bool>,
     /// A read waits for a block, or for `enable`.
     pub blocked: Signal<Out, bool>,
-    footprints: Fifo<Footprint, 4, 12>,
+    footprints: Fifo<Footprint, 4, { margin(FOOTPRINT_LATENCY) + 1 }>,
     tags: Tags,
     fill: Fill,
     columns: Signal<Local, U<12>>,
-    row_places: Signal<Local, U<20>>,
-    places: [TexelPlace; 4],
+    row_addresses: Signal<Local, U<20>>,
+    texel_addresses: [TexelAddress; 4],
     addresses: [DFF<U<11>>; 4],
     banks: [Ram<CachedTexel, 11>; 4],
     found: [DFF<CachedTexel>; 4],
     one: Signal<Local, CachedTexel>,
     gathered: Signal<Local, U<4>>,
-    reading: Delay<bool, 2>,
+    reading: Delay<bool, { Cache::LATENCY - 1 }>,
+}
+
+impl Cache {
+    /// The clocks from `enable` to the `colors` that it allows.
+    pub const LATENCY: usize = 1 + RAM_LATENCY + 1;
 }
 
 impl Logic for Cache {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, footprints, tags, fill, reading);
-        self.roomy.next = self.footprints.roomy.val();
+        self.almost_full.next = self.footprints.almost_full.val();
         self.footprints.i.valid.next = self.valid.val();
         self.footprints.i.data.next = self.footprint.val();
         Tx::<Footprint>::join(&mut self.footprints.o, &mut self.tags.i);
@@ -130,21 +132,21 @@ impl Logic for Cache {
         self.coming.next = self.reading.o.val();
 
         self.columns.next = self.tags.o.data.val().columns;
-        self.row_places.next = self.tags.o.data.val().row_places;
+        self.row_addresses.next = self.tags.o.data.val().row_addresses;
         for row in 0..2 {
             for column in 0..2 {
-                self.places[2 * row + column].column.next = self.columns.val().get_bits::<6>(6 * column);
-                self.places[2 * row + column].row.next = self.row_places.val().get_bits::<10>(10 * row);
+                self.texel_addresses[2 * row + column].column.next = self.columns.val().get_bits::<6>(6 * column);
+                self.texel_addresses[2 * row + column].row.next = self.row_addresses.val().get_bits::<10>(10 * row);
             }
         }
         self.gathered.next = 0.into();
         for bank in 0..4 {
             self.addresses[bank].clock.next = self.clock.val();
-            self.addresses[bank].d.next = self.places[bank].place.val();
+            self.addresses[bank].d.next = self.texel_addresses[bank].address.val();
             self.banks[bank].clock.next = self.clock.val();
             self.banks[bank].read_address.next = self.addresses[bank].q.val();
             self.banks[bank].write_enable.next = self.fill.banks.val().get_bit(bank);
-            self.banks[bank].write_address.next = self.fill.place.val();
+            self.banks[bank].write_address.next = self.fill.address.val();
             self.banks[bank].write_data.next = self.fill.texel.val();
             self.found[bank].clock.next = self.clock.val();
             self.found[bank].d.next = self.banks[bank].read_data.val();

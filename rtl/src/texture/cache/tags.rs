@@ -1,26 +1,28 @@
-//! Makes sure that a line is claimed for each texel of a footprint. Latency 8, one each clock.
+//! Makes sure that a line is claimed for each texel of a footprint. One each clock.
 //!
 //! Look-ups are issued without waiting for their answers. On a miss those in flight are dropped, and
 //! issued again 8 clocks later, when the block has been asked for.
 
+use hal6_blocks::prelude::*;
+use hal6_blocks::stream::REPLAY_LATENCY;
+
 use super::fill::Job;
-use super::layout::TexelPlace;
+use super::layout::TexelAddress;
 use super::miss::{BlockName, Misses};
 use super::{Footprint, Read};
 use crate::broadcast::StateWrite;
-use crate::prelude::*;
 
-/// A copy of the tags, for one bank's look-ups. Latency 3.
+/// A copy of the tags, for one bank's look-ups.
 #[derive(LogicBlock, Default)]
 struct Directory {
     clock: Signal<In, Clock>,
     /// The texel, as in a [`Footprint`].
     column: Signal<In, U<9>>,
     row: Signal<In, U<9>>,
-    row_place: Signal<In, U<10>>,
+    row_address: Signal<In, U<10>>,
     level: Signal<In, Address>,
     keyed: Signal<In, bool>,
-    /// The texel is needed; two clocks after the others.
+    /// The texel is needed; a clock before `missing`.
     wanted: Signal<In, bool>,
     /// It is needed, and its line holds another block than `sought`.
     missing: Signal<Out, bool>,
@@ -28,42 +30,47 @@ struct Directory {
     /// Gives a block its line.
     claiming: Signal<In, bool>,
     claim: Signal<In, BlockName>,
-    place: TexelPlace,
+    texel: TexelAddress,
     /// A tag is the part of a block's name that does not follow from its line: the top 36 bits.
     tags: Ram<U<36>, 9>,
     name: Signal<Local, U<49>>,
     stored: DFF<U<36>>,
-    block_2: Delay<BlockName, 2>,
-    block_3: DFF<BlockName>,
+    at_compare: Delay<BlockName, { Directory::LATENCY - 1 }>,
+    at_result: DFF<BlockName>,
     differs: DFF<bool>,
+}
+
+impl Directory {
+    /// The clocks from the inputs to the output.
+    pub const LATENCY: usize = RAM_LATENCY + 2;
 }
 
 impl Logic for Directory {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, stored, block_3, differs);
-        clock!(self, clock, tags, block_2);
+        dff_setup!(self, clock, stored, at_result, differs);
+        clock!(self, clock, tags, at_compare);
         self.name.next = unsigned_cast(self.claim.val());
         self.tags.write_enable.next = self.claiming.val();
         self.tags.write_address.next = self.claim.val().line;
         self.tags.write_data.next = self.name.val().get_bits::<36>(13);
 
-        self.place.column.next = self.column.val().get_bits::<6>(0);
-        self.place.row.next = self.row_place.val();
-        self.tags.read_address.next = self.place.place.val().get_bits::<9>(2);
-        self.block_2.i.next.line = self.place.place.val().get_bits::<9>(2);
-        self.block_2.i.next.x = self.column.val().get_bits::<8>(1);
-        self.block_2.i.next.y = self.row.val().get_bits::<8>(1);
-        self.block_2.i.next.keyed = self.keyed.val();
-        self.block_2.i.next.valid = true;
-        self.block_2.i.next.level = (self.level.val() >> 1).into();
+        self.texel.column.next = self.column.val().get_bits::<6>(0);
+        self.texel.row.next = self.row_address.val();
+        self.tags.read_address.next = self.texel.address.val().get_bits::<9>(2);
+        self.at_compare.i.next.line = self.texel.address.val().get_bits::<9>(2);
+        self.at_compare.i.next.x = self.column.val().get_bits::<8>(1);
+        self.at_compare.i.next.y = self.row.val().get_bits::<8>(1);
+        self.at_compare.i.next.keyed = self.keyed.val();
+        self.at_compare.i.next.valid = true;
+        self.at_compare.i.next.level = (self.level.val() >> 1).into();
         self.stored.d.next = self.tags.read_data.val();
 
-        self.name.next = unsigned_cast(self.block_2.o.val());
+        self.name.next = unsigned_cast(self.at_compare.o.val());
         self.differs.d.next = self.wanted.val() && self.stored.q.val() != self.name.val().get_bits::<36>(13);
-        self.block_3.d.next = self.block_2.o.val();
+        self.at_result.d.next = self.at_compare.o.val();
         self.missing.next = self.differs.q.val();
-        self.sought.next = self.block_3.q.val();
+        self.sought.next = self.at_result.q.val();
     }
 }
 
@@ -81,40 +88,41 @@ pub(super) struct Tags {
     replay: Replay<Footprint>,
     directories: [Directory; 4],
     misses: Misses,
-    footprint_2: Delay<Footprint, 2>,
-    footprint_3: DFF<Footprint>,
-    /// A bit for each of the three clocks in which there is a look-up.
-    in_flight: DFF<U<3>>,
+    at_compare: Delay<Footprint, { Directory::LATENCY - 1 }>,
+    at_result: DFF<Footprint>,
+    /// A bit for each clock of a look-up, and the last of those bits.
+    in_flight: DFF<U<{ Directory::LATENCY }>>,
+    answered: Signal<Local, bool>,
     columns: Signal<Local, U<18>>,
     rows: Signal<Local, U<18>>,
-    row_places: Signal<Local, U<20>>,
+    row_addresses: Signal<Local, U<20>>,
     wanted: Signal<Local, U<4>>,
     missing: Signal<Local, bool>,
     hit: Signal<Local, bool>,
     miss: Signal<Local, bool>,
-    reads: DeepFifo<Read, 7, 8>,
+    reads: DeepFifo<Read, 7, { margin(REPLAY_LATENCY + Directory::LATENCY) + 3 }>,
 }
 
 impl Logic for Tags {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, footprint_3, in_flight);
-        clock!(self, clock, replay, misses, footprint_2, reads);
+        dff_setup!(self, clock, at_result, in_flight);
+        clock!(self, clock, replay, misses, at_compare, reads);
         Rx::<Footprint>::link(&mut self.i, &mut self.replay.i);
-        self.replay.go.next = self.misses.idle.val() && self.reads.roomy.val();
-        self.footprint_2.i.next = self.replay.item.val();
-        self.footprint_3.d.next = self.footprint_2.o.val();
+        self.replay.go.next = self.misses.idle.val() && !self.reads.almost_full.val();
+        self.at_compare.i.next = self.replay.item.val();
+        self.at_result.d.next = self.at_compare.o.val();
 
-        // Clocks 0 to 2: look up.
+        // Look up.
         self.columns.next = self.replay.item.val().columns;
         self.rows.next = self.replay.item.val().rows;
-        self.row_places.next = self.replay.item.val().row_places;
-        self.wanted.next = self.footprint_2.o.val().wanted;
+        self.row_addresses.next = self.replay.item.val().row_addresses;
+        self.wanted.next = self.at_compare.o.val().wanted;
         for row in 0..2 {
             for column in 0..2 {
                 self.directories[2 * row + column].column.next = self.columns.val().get_bits::<9>(9 * column);
                 self.directories[2 * row + column].row.next = self.rows.val().get_bits::<9>(9 * row);
-                self.directories[2 * row + column].row_place.next = self.row_places.val().get_bits::<10>(10 * row);
+                self.directories[2 * row + column].row_address.next = self.row_addresses.val().get_bits::<10>(10 * row);
             }
         }
         self.missing.next = false;
@@ -132,9 +140,10 @@ impl Logic for Tags {
             }
         }
 
-        // Clock 3: pass the footprint on, or fetch one of its missing blocks and try again.
-        self.hit.next = self.in_flight.q.val().get_bit(2) && !self.missing.val();
-        self.miss.next = self.in_flight.q.val().get_bit(2) && self.missing.val();
+        // Pass the footprint on, or fetch one of its missing blocks and try again.
+        self.answered.next = signed_cast(self.in_flight.q.val()) < 0.to_signed_bits();
+        self.hit.next = self.answered.val() && !self.missing.val();
+        self.miss.next = self.answered.val() && self.missing.val();
         self.replay.commit.next = self.hit.val();
         self.replay.rewind.next = self.miss.val();
         self.in_flight.d.next = ((self.in_flight.q.val() << 1) | bits::<1>(self.replay.issued.val())).into();
@@ -144,17 +153,17 @@ impl Logic for Tags {
         self.misses.state.next = self.state.val();
         self.misses.invalidate.next = self.invalidate.val();
         self.misses.start.next = self.miss.val();
-        self.misses.stage.next = self.footprint_3.q.val().stage;
-        self.misses.log_columns.next = self.footprint_3.q.val().log_columns;
-        self.misses.enable.next = self.reads.roomy.val();
+        self.misses.stage.next = self.at_result.q.val().stage;
+        self.misses.log_columns.next = self.at_result.q.val().log_columns;
+        self.misses.enable.next = !self.reads.almost_full.val();
         self.missed.next = self.misses.missed.val();
         Tx::<Job>::link(&mut self.jobs, &mut self.misses.jobs);
         Tx::<Burst>::link(&mut self.bursts, &mut self.misses.bursts);
 
-        self.columns.next = self.footprint_3.q.val().columns;
+        self.columns.next = self.at_result.q.val().columns;
         self.reads.i.valid.next = self.hit.val() || self.misses.marker.val();
         self.reads.i.data.next.marker = self.misses.marker.val();
-        self.reads.i.data.next.row_places = self.footprint_3.q.val().row_places;
+        self.reads.i.data.next.row_addresses = self.at_result.q.val().row_addresses;
         self.reads.i.data.next.columns =
             ((self.columns.val().get_bits::<6>(9) << 6) | self.columns.val().get_bits::<6>(0)).into();
         Tx::<Read>::link(&mut self.o, &mut self.reads.o);

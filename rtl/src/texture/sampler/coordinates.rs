@@ -1,33 +1,18 @@
 //! One texture coordinate at a fragment, from its barycentrics. A coordinate each clock.
 
+use hal6_blocks::math::WideProduct;
+use hal6_blocks::prelude::*;
+use hal6_blocks::texture::sampler::Fold;
+
 use crate::broadcast::AttributeWrite;
-use crate::math::WideProduct;
-use crate::prelude::*;
-use crate::texture::tables::{Pair, PairTable};
+use crate::texture::tables::{PAIR_TABLE_LATENCY, Pair, PairTable};
 
 /// A coordinate, signed Q6.18. Beyond ±32 only its side and its low bits are right.
 pub type Folded = U<25>;
 
-/// Saturates the top `N` bits of a signed coordinate to two. No latency.
-///
-/// Wrapping and mirroring read only the bits below them. Clamping and the border need only to know
-/// on which side a far coordinate lies.
-#[derive(LogicBlock, Default)]
-pub struct Fold<const N: usize> {
-    pub top: Signal<In, U<N>>,
-    pub folded: Signal<Out, U<2>>,
-}
-
-impl<const N: usize> Logic for Fold<N> {
-    #[hdl_gen]
-    fn update(&mut self) {
-        if signed_cast(self.top.val()) < 0.to_signed_bits() {
-            self.folded.next = (bits::<2>(self.top.val().all()) | 2).into();
-        } else {
-            self.folded.next = bits::<2>(self.top.val().any()).into();
-        }
-    }
-}
+/// The clocks from a [`Coordinate`]'s inputs to its `offset`, and to its `value`.
+pub const OFFSET_LATENCY: usize = PAIR_TABLE_LATENCY + WideProduct::LATENCY + 1;
+pub const COORDINATE_LATENCY: usize = OFFSET_LATENCY + 2;
 
 /// base + b1 × delta1 + b2 × delta2, rounded, for the three ports from `BASE` on.
 #[derive(LogicBlock, Default)]
@@ -35,20 +20,20 @@ pub struct Coordinate<const BASE: usize> {
     pub clock: Signal<In, Clock>,
     pub attribute: Signal<In, AttributeWrite>,
     pub pair: Signal<In, Pair>,
-    pub b1: Signal<In, U<24>>,
-    pub b2: Signal<In, U<24>>,
-    /// The coordinate less its base, signed Q.18. Latency 6.
+    pub b1: Signal<In, BarycentricWeight>,
+    pub b2: Signal<In, BarycentricWeight>,
+    /// The coordinate less its base, signed Q.18.
     pub offset: Signal<Out, U<33>>,
-    /// The coordinate. Latency 8.
+    /// The coordinate.
     pub value: Signal<Out, Folded>,
     base: PairTable<33, BASE>,
     delta1: PairTable<33, BASE, 1>,
     delta2: PairTable<33, BASE, 2>,
-    weights: [Delay<U<24>, 2>; 2],
+    weights: [Delay<BarycentricWeight, PAIR_TABLE_LATENCY>; 2],
     products: [WideProduct; 2],
     /// The offset with four more fraction bits.
     sum: DFF<U<37>>,
-    later_pair: Delay<Pair, 4>,
+    later_pair: Delay<Pair, { OFFSET_LATENCY - PAIR_TABLE_LATENCY }>,
     whole: DFF<U<34>>,
     fold: Fold<11>,
     folded: DFF<Folded>,
@@ -63,7 +48,7 @@ impl<const BASE: usize> Logic for Coordinate<BASE> {
         self.delta1.attribute.next = self.attribute.val();
         self.delta2.attribute.next = self.attribute.val();
 
-        // Clocks 0 to 4: look the deltas up, and multiply.
+        // Look the deltas up, and multiply.
         self.delta1.pair.next = self.pair.val();
         self.delta2.pair.next = self.pair.val();
         self.weights[0].i.next = self.b1.val();
@@ -76,19 +61,19 @@ impl<const BASE: usize> Logic for Coordinate<BASE> {
             self.products[vertex].b.next = self.weights[vertex].o.val().to_bits().into();
         }
 
-        // Clock 5: add and round.
+        // Add and round.
         self.sum.d.next =
             (self.products[0].product.val().get_bits::<37>(20) + self.products[1].product.val().get_bits::<37>(20) + 8)
                 .into();
         self.offset.next = self.sum.q.val().get_bits::<33>(4);
 
-        // Clock 6: add the base.
+        // Add the base.
         self.later_pair.i.next = self.pair.val();
         self.base.pair.next = self.later_pair.o.val();
         self.whole.d.next =
             (signed_cast(self.base.value.val()) + signed_cast(self.sum.q.val().get_bits::<33>(4))).into();
 
-        // Clock 7: fold, leaving room for the largest bump offset, 16.
+        // Fold, leaving room for the largest bump offset, 16.
         self.fold.top.next = self.whole.q.val().get_bits::<11>(23);
         self.folded.d.next = ((self.fold.folded.val() << 23) | self.whole.q.val().get_bits::<23>(0)).into();
         self.value.next = self.folded.q.val();

@@ -1,27 +1,10 @@
 //! The size of a mip level, and where it lies in memory. One each clock.
 
+use hal6_blocks::prelude::*;
+use hal6_blocks::texture::sampler::MipSide;
 use hal6_protocol::state::{TexturePlace, TextureShape};
 
-use crate::prelude::*;
 use crate::texture::cache::BlockSize;
-
-/// The log of a side that is halved some times, but not below 1. No latency.
-#[derive(LogicBlock, Default)]
-struct Halve {
-    log: Signal<In, U<4>>,
-    times: Signal<In, U<4>>,
-    halved: Signal<Out, U<4>>,
-}
-
-impl Logic for Halve {
-    #[hdl_gen]
-    fn update(&mut self) {
-        self.halved.next = 0.into();
-        if self.log.val() > self.times.val() {
-            self.halved.next = (self.log.val() - self.times.val()).into();
-        }
-    }
-}
 
 /// The logs of one side of a texture.
 #[derive(LogicBlock, Default)]
@@ -32,10 +15,15 @@ struct Side {
     /// In the level's texels, and in the first level's blocks. Latency 1.
     texels: Signal<Out, U<4>>,
     first_blocks: Signal<Out, U<4>>,
-    /// In the level's blocks. Latency 2.
+    /// In the level's blocks.
     blocks: Signal<Out, U<4>>,
-    halves: [Halve; 3],
+    halves: [MipSide; 3],
     results: [DFF<U<4>>; 3],
+}
+
+impl Side {
+    /// The clocks from the inputs to `blocks`.
+    pub const LATENCY: usize = 2;
 }
 
 impl Logic for Side {
@@ -59,7 +47,7 @@ impl Logic for Side {
 
 record! {
     /// Where a mip level is.
-    pub struct LevelPlace {
+    pub struct LevelLocation {
         /// The address of its first block.
         address: Address,
         /// That address over the size of a block, modulo the lines of the cache.
@@ -79,37 +67,46 @@ pub struct MipLevel {
     pub clock: Signal<In, Clock>,
     pub shape: Signal<In, TextureShape>,
     pub level: Signal<In, U<4>>,
-    /// Where the texture is, three clocks after the others.
+    /// Where the texture is, [`Self::TEXTURE_DELAY`] clocks after the others.
     pub texture: Signal<In, TexturePlace>,
-    /// The logs of the level's sides. Latency 1.
+    /// The logs of the level's sides.
     pub log_width: Signal<Out, U<4>>,
     pub log_height: Signal<Out, U<4>>,
-    /// Latency 6.
-    pub place: Signal<Out, LevelPlace>,
+
+    pub location: Signal<Out, LevelLocation>,
     across: Side,
     down: Side,
-    number: Delay<U<4>, 2>,
+    number: Delay<U<4>, { Side::LATENCY }>,
     /// n for the first level and for this one, and n below which it falls by one.
     first_n: DFF<U<5>>,
     this_n: Signal<Local, U<5>>,
     thin_n: DFF<U<4>>,
     /// The first level that is a single block.
     first_single: DFF<U<4>>,
-    singles: Halve,
+    singles: MipSide,
     chain: Signal<Local, U<17>>,
     /// Every level's bit, this level's n, and the single blocks before it.
     all_levels: DFF<U<17>>,
     level_n: DFF<U<5>>,
     single_blocks: DFF<U<2>>,
     block_size: BlockSize,
-    log_words: Delay<U<3>, 2>,
+    log_words: Delay<U<3>, { MipLevel::LATENCY - 1 - MipLevel::TEXTURE_DELAY }>,
     /// In blocks: the texture's address, the level's offset, and their sum.
     texture_block: DFF<U<22>>,
     earlier_blocks: DFF<U<17>>,
     later_singles: DFF<U<2>>,
     level_block: DFF<U<22>>,
-    log_columns: Delay<U<4>, 3>,
-    found: DFF<LevelPlace>,
+    log_columns: Delay<U<4>, { MipLevel::LATENCY - 1 - Side::LATENCY }>,
+    found: DFF<LevelLocation>,
+}
+
+impl MipLevel {
+    /// The clocks from `level` to `location`.
+    pub const LATENCY: usize = Self::TEXTURE_DELAY + 3;
+    /// The clocks from `level` to `texture`.
+    pub const TEXTURE_DELAY: usize = Side::LATENCY + 1;
+    /// The clocks from `level` to the logs of the sides.
+    pub const SIZE_LATENCY: usize = 1;
 }
 
 impl Logic for MipLevel {
@@ -159,6 +156,12 @@ impl Logic for MipLevel {
         self.found.d.next.address = (self.level_block.q.val() << self.log_words.o.val()).into();
         self.found.d.next.line = self.level_block.q.val().get_bits::<9>(0);
         self.found.d.next.log_columns = self.log_columns.o.val();
-        self.place.next = self.found.q.val();
+        self.location.next = self.found.q.val();
     }
+}
+
+latency_tests! {
+    side: Side, log, level => blocks in Side::LATENCY;
+    location: MipLevel, shape, level => location in MipLevel::LATENCY;
+    size: MipLevel, shape, level => log_width in MipLevel::SIZE_LATENCY;
 }

@@ -1,6 +1,5 @@
-//! The sampler: a filtered texel for each turn, in order. It reads four texels each clock.
+//! The sampler: a filtered texel for each pass, in order. It reads four texels each clock.
 
-mod address;
 mod bump;
 mod coordinates;
 mod filter;
@@ -9,33 +8,32 @@ mod level;
 mod lod;
 mod request;
 
-pub use address::{Axis, Taps};
-pub use coordinates::Fold;
 use filter::Filter;
+pub use footprint::FOOTPRINT_LATENCY;
 use footprint::Footprints;
-pub use lod::{LevelChoice, Levels, Lod};
+
 use request::{Request, Requests};
 
 use super::Texel;
 use super::cache::Cache;
-use super::sequencer::Turn;
+use super::sequencer::Pass;
 use crate::activity::Activity;
 use crate::broadcast::{AttributeWrite, StateWrite};
 use crate::fragment::Barycentrics;
-use crate::prelude::*;
+use hal6_blocks::prelude::*;
 
-/// Connects the sampler's pipelines with the queues that end them.
+/// Connects the sampler's pipelines with the FIFOs that end them.
 #[derive(LogicBlock, Default)]
 pub struct Sampler {
     pub clock: Signal<In, Clock>,
     pub state: Signal<In, StateWrite>,
     pub attribute: Signal<In, AttributeWrite>,
     pub invalidate: Signal<In, bool>,
-    /// A turn may be issued, to come in the next clock.
-    pub roomy: Signal<Out, bool>,
-    pub turn: Signal<In, Turn>,
-    /// The place of the last clock's `turn`.
-    pub place: Signal<In, Barycentrics>,
+    /// No more passes may be issued.
+    pub almost_full: Signal<Out, bool>,
+    pub pass: Signal<In, Pass>,
+    /// The barycentrics of the last clock's `pass`.
+    pub barycentrics: Signal<In, Barycentrics>,
     pub o: Tx<Texel>,
     pub memory: ReadClient,
     pub activity: Signal<Out, Activity>,
@@ -44,9 +42,9 @@ pub struct Sampler {
     footprints: Footprints,
     cache: Cache,
     filter: Filter,
-    /// The texels of a bump stage, until the next stage's turn. A whole group fits.
+    /// The texels of a bump stage, until the next stage's pass. A whole group fits.
     bumps: DeepFifo<Argb, 7>,
-    texels: DeepFifo<Texel, 6, 18>,
+    texels: DeepFifo<Texel, 6, { margin(Cache::LATENCY + Filter::LATENCY) + 2 }>,
     doing: DFF<Activity>,
 }
 
@@ -55,14 +53,14 @@ impl Logic for Sampler {
     fn update(&mut self) {
         dff_setup!(self, clock, doing);
         clock!(self, clock, requests, footprints, cache, filter, bumps, texels);
-        self.roomy.next = self.requests.roomy.val();
+        self.almost_full.next = self.requests.almost_full.val();
         self.requests.state.next = self.state.val();
         self.requests.attribute.next = self.attribute.val();
-        self.requests.turn.next = self.turn.val();
-        self.requests.place.next = self.place.val();
+        self.requests.pass.next = self.pass.val();
+        self.requests.barycentrics.next = self.barycentrics.val();
 
         self.footprints.state.next = self.state.val();
-        self.footprints.enable.next = self.cache.roomy.val();
+        self.footprints.enable.next = !self.cache.almost_full.val();
         Tx::<Request>::join(&mut self.requests.o, &mut self.footprints.i);
         Tx::<Argb>::join(&mut self.bumps.o, &mut self.footprints.bumps);
 
@@ -70,7 +68,7 @@ impl Logic for Sampler {
         self.cache.invalidate.next = self.invalidate.val();
         self.cache.valid.next = self.footprints.valid.val();
         self.cache.footprint.next = self.footprints.footprint.val();
-        self.cache.enable.next = self.texels.roomy.val();
+        self.cache.enable.next = !self.texels.almost_full.val();
         self.missed.next = self.cache.missed.val();
         ReadClient::link(&mut self.memory, &mut self.cache.memory);
 

@@ -3,6 +3,7 @@
 
 use hal6_api::glam::{DVec2, DVec4};
 use hal6_api::{self as api, MagFilter, MinFilter, Texture, TextureOp};
+use hal6_blocks::prelude::*;
 use hal6_golden_model::stages::color::{Rgba, unpack};
 use hal6_golden_model::stages::raster::interpolate::Coordinates;
 use hal6_golden_model::stages::texture::combiner::{Inputs, combine, premodulate};
@@ -10,7 +11,6 @@ use hal6_golden_model::stages::texture::sampler::{Bump, Sampler};
 use hal6_protocol::state::*;
 
 use crate::fragment::{Barycentrics, StageWork};
-use crate::prelude::*;
 
 /// The ports of one coordinate of a pair.
 #[derive(Clone, Copy, Default)]
@@ -22,8 +22,8 @@ pub struct Plane {
 
 impl Plane {
     /// The coordinate less its base, in Q.18.
-    pub fn offset(&self, place: &Barycentrics) -> f64 {
-        let [b1, b2] = [place.b1, place.b2].map(|b| b.value() as i64);
+    pub fn offset(&self, barycentrics: &Barycentrics) -> f64 {
+        let [b1, b2] = [barycentrics.b1, barycentrics.b2].map(|b| b.value() as i64);
         (self.values[1] * b1 + self.values[2] * b2) as f64 / f64::from(1 << 24)
     }
 }
@@ -38,11 +38,11 @@ pub struct Primitive {
 
 impl Primitive {
     /// By the formulas of [`hal6_protocol::port::Port`].
-    pub fn coordinates(&self, pair: usize, place: &Barycentrics) -> Coordinates {
+    pub fn coordinates(&self, pair: usize, barycentrics: &Barycentrics) -> Coordinates {
         let each = |of: &dyn Fn(&Plane, f64) -> f64| {
-            DVec2::from(self.pairs[pair].map(|plane| of(&plane, (plane.offset(place) + 0.5).floor())))
+            DVec2::from(self.pairs[pair].map(|plane| of(&plane, (plane.offset(barycentrics) + 0.5).floor())))
         };
-        let scale = (self.lod_offset as f64 + 1.0 - place.log_sum.value() as f64 / 256.0).exp2();
+        let scale = (self.lod_offset as f64 + 1.0 - barycentrics.log_sum.value() as f64 / 256.0).exp2();
         let [ddx, ddy] = [0, 1].map(|axis| {
             let lost = |offset: f64| (offset * self.sum_slopes[axis] as f64 / 33_f64.exp2()).floor();
             each(&|plane, offset| (plane.slopes[axis] as f64 - lost(offset)) * scale)
@@ -90,7 +90,8 @@ impl Draw {
             (inputs.current, inputs.texture) = (previous, previous);
             if let Some((texture, _)) = texture {
                 let sampler = Sampler { stage, texture };
-                let at = self.primitives[work.place.slot.index()].coordinates(stage.tex_coord_index, &work.place);
+                let at = self.primitives[work.barycentrics.slot.index()]
+                    .coordinates(stage.tex_coord_index, &work.barycentrics);
                 let (uv, lod) = (at.uv + bump.offset, sampler.lod(&at) + lod_error);
                 inputs.texture = sampler.sample(uv, lod);
                 if bump.luminance < 1.0 {
@@ -144,7 +145,7 @@ impl Draw {
             api::Format::Dxt4 | api::Format::Dxt5 => Format::Dxt5,
             other => Format::ALL[other as usize],
         };
-        let place = TexturePlace { address: address.unwrap().into(), format, keyed: key.is_some() };
+        let barycentrics = TexturePlace { address: address.unwrap().into(), format, keyed: key.is_some() };
         let last_level = if stage.mip_filter == api::MipFilter::None { 0 } else { texture.levels().len() as u32 - 1 };
         let sampler = SamplerState {
             address_u: Addressing::ALL[stage.address_u as usize - 1],
@@ -163,7 +164,17 @@ impl Draw {
             offset: U::new(fixed(before.bump_luminance_offset, 8)),
         };
         let (border, key) = (stage.border_color.0, key.unwrap_or(0));
-        [combiner.word(), shape.word(), place.word(), sampler.word(), border, key, bump_u, bump_v, luminance.word()]
+        [
+            combiner.word(),
+            shape.word(),
+            barycentrics.word(),
+            sampler.word(),
+            border,
+            key,
+            bump_u,
+            bump_v,
+            luminance.word(),
+        ]
     }
 }
 
@@ -175,8 +186,11 @@ pub fn store(memory: &mut Vec<u32>, texture: &Texture) -> usize {
     for (level, bytes) in texture.levels().iter().enumerate() {
         let (width, height) = texture.level_size(level);
         let (width, height, columns) = (width as usize, height as usize, width.div_ceil(4) as usize);
-        let texel = |place: usize| {
-            let (x, y) = (place / 16 % columns * 4 + place % 4, place / 16 / columns * 4 + place / 4 % 4);
+        let texel = |barycentrics: usize| {
+            let (x, y) = (
+                barycentrics / 16 % columns * 4 + barycentrics % 4,
+                barycentrics / 16 / columns * 4 + barycentrics / 4 % 4,
+            );
             if x < width && y < height { &bytes[(y * width + x) * size..][..size] } else { &[0; 4][..size] }
         };
         let blocks = match texture.format().is_compressed() {

@@ -7,14 +7,14 @@ use hal6_api::{
     Address, Argument, Color, Format, MagFilter, MinFilter, MipFilter, Operation, Palette, Source, Stage, Texture,
     TextureOp,
 };
+use hal6_blocks::bench::rng;
+use hal6_blocks::prelude::Packed;
 use hal6_golden_model::stages::texture::texel;
 use rand::Rng;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
-use crate::bench::rng;
 use crate::fragment::{Barycentrics, StageInputs, StageWork};
-use crate::prelude::Packed;
 use draw::{Draw, Plane, Primitive};
 use rig::{Pace, Rig};
 
@@ -71,8 +71,8 @@ fn primitive(rng: &mut StdRng, reach: i64) -> Primitive {
     Primitive { pairs, sum_slopes: [1 << 35; 2].map(signed), lod_offset: 20 - i64::from(reach.ilog2()) }
 }
 
-fn work(rng: &mut StdRng, place: Barycentrics) -> StageWork {
-    StageWork { place, inputs: StageInputs::unpack(rng.random()) }
+fn work(rng: &mut StdRng, barycentrics: Barycentrics) -> StageWork {
+    StageWork { barycentrics, inputs: StageInputs::unpack(rng.random()) }
 }
 
 /// Fragments anywhere in the draw's primitives.
@@ -80,16 +80,16 @@ fn scattered(rng: &mut StdRng, draw: &Draw, count: usize) -> Vec<StageWork> {
     let mut fragments = Vec::new();
     while fragments.len() < count {
         let (slot, b1) = (rng.random_range(0..draw.primitives.len()), rng.random_range(0..1 << 24));
-        let place = Barycentrics {
+        let barycentrics = Barycentrics {
             slot: slot.into(),
             b1: b1.into(),
             b2: rng.random_range(0..(1 << 24) - b1).into(),
             log_sum: rng.random_range(23 * 256..34 * 256).into(),
         };
         // Up to 1/8 above a tie, a coordinate may round either way.
-        let clear = |plane: &Plane| (plane.offset(&place) + 0.5).rem_euclid(1.0) >= 0.125;
+        let clear = |plane: &Plane| (plane.offset(&barycentrics) + 0.5).rem_euclid(1.0) >= 0.125;
         if draw.primitives[slot].pairs.as_flattened().iter().all(clear) {
-            fragments.push(work(rng, place));
+            fragments.push(work(rng, barycentrics));
         }
     }
     fragments
@@ -103,13 +103,13 @@ fn one_to_one(rng: &mut StdRng, size: i64, side: i64) -> (Primitive, Vec<StageWo
     let v = Plane { values: [centre, 0, across], slopes: [0, 3 << 20] };
     let primitive = Primitive { pairs: [[u, v]; 8], sum_slopes: [0; 2], lod_offset: -i64::from(size.ilog2()) };
     let log_sum = (((3_f64.log2() + 21.0) * 256.0) as i32).into();
-    let place = |pixel: i64| Barycentrics {
+    let barycentrics = |pixel: i64| Barycentrics {
         b1: ((pixel % side) as u64 * 4096).into(),
         b2: ((pixel / side) as u64 * 4096).into(),
         log_sum,
         ..Barycentrics::default()
     };
-    (primitive, (0..side * side).map(|pixel| work(rng, place(pixel))).collect())
+    (primitive, (0..side * side).map(|pixel| work(rng, barycentrics(pixel))).collect())
 }
 
 #[test]
@@ -296,7 +296,7 @@ fn the_cache_follows_palettes_keys_and_new_frames() {
     draw.color_key_enable = false;
     rig.check(&draw, &fragments, Pace::Board, 0.0);
 
-    // Another texture in the same place.
+    // Another texture at the same address.
     let address = draw.stages[1].1.as_ref().unwrap().1;
     rig.memory.words.truncate(address - 256);
     draw.stages[1].1 = rig.upload(texture(rng, Format::P8, 4, 4));

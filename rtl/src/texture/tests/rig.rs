@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 
 use hal6_api::glam::DVec4;
 use hal6_api::{Color, Texture};
+use hal6_blocks::bench::{Bench, Memory, Sink, Source};
+use hal6_blocks::prelude::*;
 use hal6_protocol::port::Port;
 use hal6_protocol::state::{GlobalWord, PixelState, StageWord};
 
 use super::draw::{Draw, store};
-use crate::bench::{Bench, Memory, Sink, Source};
 use crate::broadcast::{AttributeWrite, StatePart, StateWrite};
 use crate::fragment::{StageResult, StageWork};
-use crate::prelude::*;
 use crate::texture::TextureStages;
 
 /// How the unit's neighbours behave.
