@@ -1,56 +1,55 @@
-//! The boards that hal6 runs on.
+//! The methods of [`Board`], which read its description, and the macro that declares the type.
 
 use std::fmt;
 use std::str::FromStr;
 
-use crate::flow::Family;
-use crate::{Error, cu, ulx3s};
+use crate::{Board, Error};
 
-/// A board.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Board {
-    /// The ULX3S with an ECP5-85F.
-    #[default]
-    Ulx3s,
-    /// The Alchitry Cu, with an iCE40 HX8K.
-    Cu,
-    /// The Alchitry Cu V2, whose LEDs are on other pins.
-    CuV2,
+/// Declares [`Board`] from a list of `Variant => DESCRIPTION`.
+macro_rules! boards {
+    ($($(#[$attribute:meta])* $Variant:ident => $description:expr,)*) => {
+        /// A board.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Board {
+            $($(#[$attribute])* $Variant,)*
+        }
+
+        impl Board {
+            /// Every board.
+            pub const ALL: &'static [Self] = &[$(Self::$Variant),*];
+
+            /// Everything that is known about it.
+            #[doc(hidden)]
+            pub const fn description(self) -> &'static $crate::description::Description {
+                match self {
+                    $(Self::$Variant => &$description,)*
+                }
+            }
+        }
+    };
 }
+pub(crate) use boards;
 
 impl Board {
-    /// Every board.
-    pub const ALL: &'static [Self] = &[Self::Ulx3s, Self::Cu, Self::CuV2];
-
     /// Its name on the command line, which [`FromStr`] reads.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Ulx3s => "ulx3s",
-            Self::Cu => "cu",
-            Self::CuV2 => "cu-v2",
-        }
+        self.description().name
     }
 
     /// The core's clock.
     pub const fn clock_hz(self) -> u32 {
-        match self {
-            Self::Ulx3s => ulx3s::CLOCK_MHZ * 1_000_000,
-            Self::Cu | Self::CuV2 => cu::CLOCK_HZ,
-        }
+        self.description().rates.clock_hz
     }
 
-    /// The serial link's bits in a second.
+    /// The UART's baud rate.
     pub const fn baud(self) -> u32 {
-        match self {
-            Self::Ulx3s => ulx3s::BAUD,
-            Self::Cu | Self::CuV2 => cu::BAUD,
-        }
+        self.description().rates.baud
     }
 
     /// The name of the bitstream that [`synthesize`](crate::synthesize) writes.
     pub const fn bitstream_name(self) -> &'static str {
-        Family::of(self).bitstream
+        self.description().fpga.family.bitstream_name()
     }
 }
 

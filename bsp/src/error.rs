@@ -25,7 +25,7 @@ pub enum Error {
     ToolFailed {
         /// The program.
         tool: &'static str,
-        /// Its own words.
+        /// The last lines that it printed.
         message: String,
     },
     /// A folder holds no design for a board.
@@ -45,7 +45,7 @@ pub enum Error {
         reason: hal6_floorplan::Error,
     },
     /// A floorplan was given for a board that has none.
-    #[error("only the ULX3S takes a floorplan")]
+    #[error("this board takes no floorplan")]
     TakesNoFloorplan,
     /// A clock or a baud rate is not one that the board can have.
     #[error("cannot build for {0}")]

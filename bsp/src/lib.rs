@@ -13,6 +13,8 @@
 //! The modules hold hardware. Like `hal6-rtl`'s, their blocks change between releases.
 
 mod board;
+#[doc(hidden)]
+pub mod description;
 #[cfg(test)]
 mod early_reads;
 mod error;
@@ -20,17 +22,15 @@ mod flow;
 mod leds;
 mod rates;
 
-pub mod cu;
 // The methods that rust-hdl derives for a record have no documentation.
 #[allow(missing_docs)]
 pub mod ft232h;
 #[allow(missing_docs)]
 pub mod sdram;
-pub mod ulx3s;
+pub mod simulation;
 #[allow(missing_docs)]
 pub mod video;
 
-pub use board::Board;
 pub use error::Error;
 pub use flow::{
     Destination, Options, Report, Usage, flash, flash_with_notes, for_icarus, make_floorplan, synthesize, unpack,
@@ -38,3 +38,20 @@ pub use flow::{
 };
 pub use hal6_floorplan::{Estimate, Floorplan};
 pub use rates::{BAUD_RATES, Rates};
+
+// A board is a folder with a description. These two lists are the only other mention of it.
+pub mod cu;
+pub mod ulx3s;
+
+board::boards! {
+    /// The ULX3S with an ECP5-85F.
+    #[default]
+    Ulx3s => ulx3s::DESCRIPTION,
+    /// The Alchitry Cu, with an iCE40 HX8K.
+    Cu => cu::V1,
+    /// The Alchitry Cu V2, whose LEDs are on other pins.
+    CuV2 => cu::V2,
+}
+
+/// The flip-flops in a synchronizer, which brings a signal into another clock domain.
+const SYNCHRONIZER_STAGES: usize = 2;

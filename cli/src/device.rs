@@ -10,6 +10,7 @@ use hal6_driver::{Ft232h, LinkKind, Statistics, Transport, Usb};
 use hal6_golden_model::GoldenModel;
 use hal6_sim::{Mistuned, Setup};
 
+use crate::board::BoardOption;
 use crate::failure::{Failure, Result};
 use crate::simulator::{SimulatorOptions, Waveform};
 
@@ -66,46 +67,6 @@ impl Port {
         let path = path.or(seen.as_ref().map(|seen| seen.path.as_str())).unwrap_or_default();
         Ok(Self { transport: Box::new(Usb::open(path, baud)?), baud: Some(baud), waveform: None })
     }
-}
-
-#[derive(clap::Args)]
-pub struct BoardOption {
-    /// The board
-    #[arg(long, default_value_t, value_parser = board)]
-    board: Board,
-    /// The way to a ULX3S. One bitstream serves both
-    #[arg(long, default_value = "uart", ignore_case = true)]
-    link: Link,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Link {
-    /// The board's own USB serial port
-    Uart,
-    /// An FT232H on the header J1
-    Ft232h,
-}
-
-impl BoardOption {
-    /// The board, unless it cannot have the link.
-    pub fn board(&self) -> Result<Board> {
-        if self.link == Link::Ft232h && self.board != Board::Ulx3s {
-            return Err(Failure::input(format!("--link ft232h goes with --board ulx3s, not {}", self.board)));
-        }
-        Ok(self.board)
-    }
-
-    pub fn link(&self) -> LinkKind {
-        match self.link {
-            Link::Uart => LinkKind::Uart,
-            Link::Ft232h => LinkKind::Ft232h,
-        }
-    }
-}
-
-fn board(name: &str) -> std::result::Result<Board, String> {
-    let all = Vec::from_iter(Board::ALL.iter().map(|board| board.name())).join(", ");
-    name.parse().map_err(|_| format!("this build of hal6 has no such board; it has: {all}"))
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -205,10 +166,10 @@ impl DeviceOptions {
         self.connect(self.board.link(), true)
     }
 
-    /// A second simulated ULX3S, timed, on the link that the first does not have. `None` for any other device.
+    /// A second simulated board, timed, on the link that the first does not use. `None` unless the board has two.
     pub fn open_on_other_link(&self) -> Result<Option<Renderer>> {
         let other = if self.board.link() == LinkKind::Uart { LinkKind::Ft232h } else { LinkKind::Uart };
-        let has_both = self.kind() == Kind::Sim && self.board.board()? == Board::Ulx3s && self.simulation.is_plain();
+        let has_both = self.kind() == Kind::Sim && self.board()?.description().has_ft232h && self.simulation.is_plain();
         has_both.then(|| self.connect(other, true)).transpose()
     }
 

@@ -1,9 +1,6 @@
 //! Why a command ends early: one message, and the exit status that goes with it.
 
 use std::fmt::{self, Display};
-use std::process::ExitCode;
-
-use crate::output::remark;
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -26,11 +23,6 @@ impl Failure {
 
     pub fn is_bad_input(&self) -> bool {
         self.is_bad_input
-    }
-
-    pub fn report(self) -> ExitCode {
-        remark(format!("error: {self}"));
-        ExitCode::from(if self.is_bad_input { 2 } else { 1 })
     }
 }
 

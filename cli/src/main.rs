@@ -2,6 +2,7 @@
 
 mod animation;
 mod bench_level;
+mod board;
 mod bundled;
 mod commands;
 mod device;
@@ -18,7 +19,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::{bench, board, explain, flash, floorplan, render, verify, view};
+use commands::{bench, explain, flash, floorplan, render, verify, view};
 
 /// The Direct3D 6 pipeline as an FPGA GPU.
 #[derive(Parser)]
@@ -38,9 +39,9 @@ enum Hal6 {
     /// Count clocks: rates, and what each unit did
     Bench(bench::Arguments),
     /// Write a board's design, and the core alone, as Verilog
-    Verilog(board::Verilog),
+    Verilog(commands::board::Verilog),
     /// Make a board's bitstream, with a report of its size and speed
-    Synth(board::Synth),
+    Synth(commands::board::Synth),
     /// Choose the sites of the ULX3S's block RAMs and multipliers, from a netlist
     Floorplan(floorplan::Arguments),
     /// Load a bitstream into a board, and greet it
@@ -49,9 +50,9 @@ enum Hal6 {
     Selftest(commands::selftest::Arguments),
     /// Run a simulated board on a pseudo-terminal, whose path is the first line printed
     #[cfg(unix)]
-    Serve(board::Serve),
+    Serve(commands::board::Serve),
     /// List the boards on USB
-    Devices(board::Devices),
+    Devices(commands::board::Devices),
 }
 
 fn main() -> ExitCode {
@@ -70,5 +71,11 @@ fn main() -> ExitCode {
         Hal6::Serve(arguments) => arguments.run(),
         Hal6::Devices(arguments) => arguments.run(),
     };
-    outcome.and_then(|()| output::check_said()).map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    match outcome.and_then(|()| output::check_said()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            output::remark(format!("error: {failure}"));
+            ExitCode::from(if failure.is_bad_input() { 2 } else { 1 })
+        }
+    }
 }

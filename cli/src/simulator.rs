@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use hal6_bsp::Board;
 use hal6_sim::{Backend, Setup, Simulator};
 
-use crate::commands::board::check_board;
+use crate::board::check_board;
 use crate::failure::{Failure, Result};
 use crate::input::pair;
 use crate::output::{check_file, remark};
@@ -32,7 +32,7 @@ pub struct SimulatorOptions {
     /// Simulate this in place of the generated design: an edited copy of hal6_sim.v from `hal6 verilog`
     #[arg(long, value_name = "FILE", conflicts_with = "vcd")]
     verilog: Option<PathBuf>,
-    /// Simulate, at its pins, what `hal6 synth` wrote to this folder: the Cu's bitstream, or the ULX3S's netlist
+    /// Simulate at gate level what `hal6 synth` wrote to this folder: an iCE40's bitstream, or an ECP5's netlist
     #[arg(long, value_name = "DIR", conflicts_with_all = ["verilog", "vcd", "simulator"])]
     built: Option<PathBuf>,
     /// Write waveforms

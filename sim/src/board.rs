@@ -1,42 +1,18 @@
-//! The boards that can be simulated.
+//! Starts a simulator for a board, from the board's description.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use hal6_api::{Error, Result};
-use hal6_bsp::{Board, Rates, cu, ft232h, sdram, ulx3s};
+use hal6_bsp::simulation::Straps;
+use hal6_bsp::{Board, Rates, sdram};
 use hal6_driver::LinkKind;
-use rust_hdl_core::prelude::generate_verilog_unchecked;
+use hal6_protocol::packet::Profile;
 
-use crate::{Backend, Pins, Simulator, Top, built};
-
-/// The SDRAM's wait after power-up, cut short: it is no part of any frame.
-const POWER_UP_MICROSECONDS: u32 = 2;
+use crate::simulator::{Backend, Simulator};
+use crate::{built, verilator};
 
 /// More clocks than calibration takes.
 const CALIBRATION_CLOCKS: u64 = 500_000;
-
-impl Top for ulx3s::Simulated {
-    fn pins(&mut self) -> Pins<'_> {
-        Pins { clock: &mut self.clock, rx: &mut self.rx, tx: &mut self.tx, busy: &self.busy, fault: &self.fault }
-    }
-
-    fn explain(fault: u8) -> String {
-        match fault.checked_sub(128) {
-            Some(fault) => format!("the FT232H was misused: {}", ft232h::describe_fault(fault)),
-            None => format!("the SDRAM was misused: {}", sdram::describe_fault(fault)),
-        }
-    }
-}
-
-impl Top for cu::Simulated {
-    fn pins(&mut self) -> Pins<'_> {
-        Pins { clock: &mut self.clock, rx: &mut self.rx, tx: &mut self.tx, busy: &self.busy, fault: &self.fault }
-    }
-
-    fn explain(fault: u8) -> String {
-        format!("fault {fault}")
-    }
-}
 
 /// How a simulated board is set up.
 #[doc(hidden)]
@@ -45,8 +21,9 @@ impl Top for cu::Simulated {
 pub struct Setup {
     /// The link that it is behind, as for [`Simulator::over`].
     pub link: Option<LinkKind>,
-    /// As on [`ulx3s::Straps`].
+    /// The board calibrates its SDRAM, as a real one does.
     pub calibrate: bool,
+    /// The SDRAM's read window and any faults on its pins.
     pub wiring: sdram::Wiring,
     /// One bit of a weight in the texture filter is inverted.
     pub faulty_sampler: bool,
@@ -54,7 +31,7 @@ pub struct Setup {
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { link: None, calibrate: false, wiring: ulx3s::Straps::usual().wiring, faulty_sampler: false }
+        Self { link: None, calibrate: false, wiring: Straps::usual().wiring, faulty_sampler: false }
     }
 }
 
@@ -83,17 +60,13 @@ impl Simulator {
             } else {
                 "faults around a built design"
             });
-        } else if ft232h && board != Board::Ulx3s {
+        } else if ft232h && !board.description().has_ft232h {
             return refuse(&format!("an FT232H on the board {board}"));
         } else if setup.faulty_sampler && !matches!(backend, Backend::Verilator | Backend::Waveform { .. }) {
             return refuse("a planted fault in the sampler, unless Verilator runs the design's own Verilog");
         }
-        let straps = ulx3s::Straps { ft232h, calibrate: setup.calibrate, wiring: setup.wiring };
-        let mut simulator = match board {
-            Board::Ulx3s => start(board, || ulx3s(straps), &[&straps.plusarg()], backend, setup)?,
-            Board::Cu | Board::CuV2 => start(board, cu::Simulated::default, &[], backend, setup)?,
-            _ => return Err(unsupported(board)),
-        };
+        let straps = Straps { ft232h, calibrate: setup.calibrate, wiring: setup.wiring };
+        let mut simulator = start(board, backend, straps, setup.faulty_sampler)?;
         // A built design is never idle, and its bytes go through its UART bit by bit already.
         if setup.calibrate && !is_built {
             simulator.run_until_idle(CALIBRATION_CLOCKS)?;
@@ -107,57 +80,36 @@ impl Simulator {
     /// The Verilog that is simulated for a board. [`Backend::Verilog`] takes an edited copy.
     pub fn verilog(board: Board) -> Result<String> {
         // It takes a second to write, so simulators share it.
-        static WIDE: LazyLock<String> = LazyLock::new(|| verilog_of(|| ulx3s(ulx3s::Straps::usual())));
-        static COMPACT: LazyLock<String> = LazyLock::new(|| verilog_of(cu::Simulated::default));
-        match board {
-            Board::Ulx3s => Ok(WIDE.clone()),
-            Board::Cu | Board::CuV2 => Ok(COMPACT.clone()),
-            _ => Err(unsupported(board)),
-        }
+        static TEXTS: [OnceLock<String>; Board::ALL.len()] = [const { OnceLock::new() }; Board::ALL.len()];
+        // The tests check each board's wiring, which spares every run the time.
+        let write = || {
+            let mut top = (board.description().simulated)(Straps::usual());
+            top.connect_all();
+            verilator::verilog_of(top.as_ref())
+        };
+        Ok(TEXTS[board as usize].get_or_init(|| hal6_rtl::elaborate(write)).clone())
     }
 }
 
-fn ulx3s(straps: ulx3s::Straps) -> ulx3s::Simulated {
-    ulx3s::Simulated::strapped(POWER_UP_MICROSECONDS, straps)
-}
-
-fn start<T: Top>(
-    board: Board,
-    make: impl FnOnce() -> T + Send,
-    plusargs: &[&str],
-    backend: &Backend,
-    setup: Setup,
-) -> Result<Simulator> {
+fn start(board: Board, backend: &Backend, straps: Straps, faulty_sampler: bool) -> Result<Simulator> {
     let rates = match backend {
         Backend::Built(folder) => Rates::of_build(board, folder).map_err(|error| Error::Invalid(error.to_string()))?,
         _ => Rates::of(board),
     };
     let verilog = || match backend {
         Backend::Built(folder) => built::verilog(board, folder, rates),
-        _ if setup.faulty_sampler => Ok(spoil_sampler(board, &Simulator::verilog(board)?)),
+        _ if faulty_sampler => Ok(spoil_sampler(board, &Simulator::verilog(board)?)),
         _ => Simulator::verilog(board),
     };
+    let (make, explain) = (board.description().simulated, board.description().explain_fault);
     let simulator = match backend {
-        Backend::Native => hal6_rtl::elaborate(|| Simulator::of(make(), rates.clock_hz, backend))?,
-        _ => Simulator::verilated::<T>(verilog, plusargs, rates.clock_hz, backend)?,
+        Backend::Native => hal6_rtl::elaborate(|| Simulator::of_boxed(make(straps), explain, rates.clock_hz, backend))?,
+        _ => Simulator::verilated(verilog, &[&straps.plusarg()], explain, rates.clock_hz, backend)?,
     };
     Ok(simulator.with_baud(rates.baud))
 }
 
 fn spoil_sampler(board: Board, verilog: &str) -> String {
-    let lerp = if board == Board::Ulx3s { "bilinear" } else { "lerp" };
+    let lerp = if board.description().profile == Profile::Wide { "bilinear" } else { "lerp" };
     verilog.replace(&format!(".weight({lerp}$weight)"), &format!(".weight({lerp}$weight ^ 9'd32)"))
-}
-
-/// The tests check the boards' wiring, which spares each run the time.
-fn verilog_of<T: Top>(make: impl FnOnce() -> T + Send) -> String {
-    hal6_rtl::elaborate(|| {
-        let mut top = make();
-        top.connect_all();
-        generate_verilog_unchecked(&top)
-    })
-}
-
-fn unsupported(board: Board) -> Error {
-    Error::Unsupported(format!("simulating the board {board}"))
 }

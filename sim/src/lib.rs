@@ -3,23 +3,25 @@
 
 mod board;
 mod built;
+mod engine;
 mod faulty;
 mod mistuned;
 mod native;
 #[cfg(unix)]
 mod serve;
 mod simulator;
-mod top;
+
 mod verilator;
 mod wire;
 
 pub use board::Setup;
 pub use faulty::Faulty;
 pub use hal6_bsp::Board;
+#[doc(inline)]
+pub use hal6_bsp::simulation::{Pins, Top};
 pub use hal6_driver::LinkKind;
 #[doc(hidden)]
 pub use mistuned::Mistuned;
 #[cfg(unix)]
 pub use serve::serve;
 pub use simulator::{Backend, Simulator};
-pub use top::{Pins, Top};

@@ -1,24 +1,27 @@
 //! rust-hdl's own simulator, in a direct loop. `verilator/harness.cpp` is the same loop.
 
 use hal6_api::{Error, Result};
-use rust_hdl_core::prelude::simulate;
+use hal6_bsp::simulation::Top;
 
-use crate::Top;
-use crate::simulator::{Batch, Engine, QUIET_CLOCKS};
+use crate::engine::{Batch, Engine, QUIET_CLOCKS};
 
 /// The most passes over the design that its logic may take to settle.
 const PASSES: usize = 200;
 
-pub struct Native<T>(pub T);
+pub struct Native(pub Box<dyn Top>);
 
-impl<T: Top> Native<T> {
+impl Native {
     fn set_clock(&mut self, level: bool) -> Result<()> {
         self.0.pins().clock.next = level.into();
-        if simulate(&mut self.0, PASSES) { Ok(()) } else { Err(Error::device("the design's logic does not settle")) }
+        let settles = (0..PASSES).any(|_| {
+            self.0.update_all();
+            !self.0.has_changed()
+        });
+        if settles { Ok(()) } else { Err(Error::device("the design's logic does not settle")) }
     }
 }
 
-impl<T: Top> Engine for Native<T> {
+impl Engine for Native {
     fn run(&mut self, input: &[u8], most_clocks: u32) -> Result<Batch> {
         let (mut batch, mut quiet) = (Batch::default(), 0);
         while batch.clocks < most_clocks && !batch.idle && batch.fault == 0 {

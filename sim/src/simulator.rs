@@ -5,18 +5,17 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hal6_api::{Error, Result};
+use hal6_bsp::simulation::Top;
 use hal6_driver::{LinkKind, Transport};
-use rust_hdl_core::prelude::{check_all, generate_verilog_unchecked};
+use rust_hdl_core::prelude::check_all;
 
+use crate::engine::{Batch, Engine, QUIET_CLOCKS};
 use crate::native::Native;
+use crate::verilator;
 use crate::wire::Wire;
-use crate::{Top, verilator};
 
 /// The most clocks in a batch: enough to hide the cost of a pipe.
 pub const BATCH_CLOCKS: u32 = 4096;
-
-/// A design that has moved no byte and has not been busy for this many clocks is idle.
-pub const QUIET_CLOCKS: u32 = 16;
 
 /// A shorter batch could not find the design idle.
 const SHORTEST_BATCH: u32 = 2 * QUIET_CLOCKS;
@@ -31,7 +30,7 @@ pub enum Backend {
     Native,
     /// Verilator, on this file in place of the design's own Verilog. Its module `top` has the same ports.
     Verilog(PathBuf),
-    /// Verilator, on what `hal6 synth` built in this folder: the Cu's bitstream, or the ULX3S's netlist.
+    /// Verilator, on what `hal6 synth` built in this folder: an iCE40's bitstream, or an ECP5's netlist.
     /// Bytes go through its UART, at the board's rate. Only [`Simulator::new`] takes it.
     Built(PathBuf),
     /// Verilator, with a build of its own that writes waveforms.
@@ -54,25 +53,6 @@ impl Backend {
     }
 }
 
-/// What came of a batch.
-#[derive(Default)]
-pub struct Batch {
-    pub clocks: u32,
-    /// The bytes of input that the design took.
-    pub taken: usize,
-    pub output: Vec<u8>,
-    /// The clocks up to the last byte of that.
-    pub output_clocks: u32,
-    pub idle: bool,
-    pub fault: u8,
-}
-
-/// A running design.
-pub trait Engine: Send {
-    /// Clocks it until it is idle or has a fault, so many times at most.
-    fn run(&mut self, input: &[u8], most_clocks: u32) -> Result<Batch>;
-}
-
 /// A simulated board. Bytes enter and leave at one a clock, so the link's own time is left out, unless it is
 /// made by [`Simulator::over`].
 pub struct Simulator {
@@ -91,29 +71,39 @@ pub struct Simulator {
 
 impl Simulator {
     /// Simulates any design, whose clock stands for one of `clock_hz`.
-    pub fn of<T: Top>(mut top: T, clock_hz: u32, backend: &Backend) -> Result<Self> {
+    pub fn of<T: Top>(top: T, clock_hz: u32, backend: &Backend) -> Result<Self> {
+        Self::of_boxed(Box::new(top), T::explain, clock_hz, backend)
+    }
+
+    pub(crate) fn of_boxed(
+        mut top: Box<dyn Top>,
+        explain: fn(u8) -> String,
+        clock_hz: u32,
+        backend: &Backend,
+    ) -> Result<Self> {
         top.connect_all();
-        check_all(&top).map_err(|error| Error::device(format!("the design is miswired: {error:?}")))?;
+        check_all(top.as_ref()).map_err(|error| Error::device(format!("the design is miswired: {error:?}")))?;
         match backend {
-            Backend::Native => Ok(Self::running::<T>(Native(top), clock_hz)),
+            Backend::Native => Ok(Self::running(Native(top), explain, clock_hz)),
             Backend::Built(_) => Err(Error::Invalid("only a board's design can be built".into())),
-            _ => Self::verilated::<T>(|| Ok(generate_verilog_unchecked(&top)), &[], clock_hz, backend),
+            _ => Self::verilated(|| Ok(verilator::verilog_of(top.as_ref())), &[], explain, clock_hz, backend),
         }
     }
 
     /// Runs the design's own `verilog` under Verilator, unless the backend names a file in its place.
-    pub(crate) fn verilated<T: Top>(
+    pub(crate) fn verilated(
         verilog: impl FnOnce() -> Result<String>,
         plusargs: &[&str],
+        explain: fn(u8) -> String,
         clock_hz: u32,
         backend: &Backend,
     ) -> Result<Self> {
         let verilog = if let Backend::Verilog(path) = backend { verilator::read(path)? } else { verilog()? };
-        Ok(Self::running::<T>(verilator::start(&verilog, plusargs, backend.waveform())?, clock_hz))
+        Ok(Self::running(verilator::start(&verilog, plusargs, backend.waveform())?, explain, clock_hz))
     }
 
-    fn running<T: Top>(engine: impl Engine + 'static, clock_hz: u32) -> Self {
-        let (engine, explain) = (Box::new(engine), T::explain);
+    fn running(engine: impl Engine + 'static, explain: fn(u8) -> String, clock_hz: u32) -> Self {
+        let engine = Box::new(engine);
         let (input, skipped, link) = Default::default();
         Self { engine, explain, clock_hz, baud: 0, input, clocks: 0, idle: false, skipped, link, wire: None }
     }
@@ -153,15 +143,14 @@ impl Simulator {
     }
 
     fn run(&mut self, most_clocks: u32) -> Result<Batch> {
-        let batch = self.engine.run(&self.input[..self.input.len().min(most_clocks as usize)], most_clocks)?;
+        let mut batch = self.engine.run(&self.input[..self.input.len().min(most_clocks as usize)], most_clocks)?;
         self.input.drain(..batch.taken);
         self.clocks += u64::from(batch.clocks);
         self.idle = batch.idle;
-        if batch.fault != 0 {
-            let (clocks, fault) = (self.clocks, (self.explain)(batch.fault));
-            return Err(Error::device(format!("the simulation stopped at clock {clocks}: {fault}")));
+        match batch.stop_message.take().or_else(|| (batch.fault != 0).then(|| (self.explain)(batch.fault))) {
+            Some(reason) => Err(Error::device(format!("the simulation stopped at clock {}: {reason}", self.clocks))),
+            None => Ok(batch),
         }
-        Ok(batch)
     }
 
     fn receive_at_once(&mut self, deadline: Duration) -> Result<Vec<u8>> {
@@ -178,7 +167,7 @@ impl Simulator {
 
     /// Goes from one arrival to the next. Time in which the design would only wait is skipped.
     fn receive_over(&mut self, wire: &mut Wire, deadline: Duration) -> Result<Vec<u8>> {
-        // Even a look that does not wait lets a little time pass, so that a program which polls gets somewhere.
+        // Even a call that does not wait lets a little time pass, so that a program which polls gets somewhere.
         let deadline = deadline.max(self.time_of(self.clocks + u64::from(BATCH_CLOCKS)));
         loop {
             let (now, before) = (self.now(), self.clocks);

@@ -3,7 +3,9 @@
 use hal6_rtl::prelude::*;
 use hal6_rtl_compact::Core;
 
-use crate::{Board, Rates};
+use super::RATES;
+use super::gpu::core;
+use crate::simulation::{self, Pins};
 
 /// The core, which is all that the board has.
 #[derive(LogicBlock)]
@@ -29,8 +31,18 @@ impl Default for Simulated {
             tx: Tx::default(),
             busy: Signal::default(),
             fault: Signal::default(),
-            core: super::core(Rates::of(Board::Cu)),
+            core: core(RATES),
         }
+    }
+}
+
+impl simulation::Top for Simulated {
+    fn pins(&mut self) -> Pins<'_> {
+        Pins { clock: &mut self.clock, rx: &mut self.rx, tx: &mut self.tx, busy: &self.busy, fault: &self.fault }
+    }
+
+    fn explain(fault: u8) -> String {
+        format!("fault {fault}")
     }
 }
 

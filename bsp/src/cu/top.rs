@@ -4,9 +4,10 @@ use hal6_rtl::link::Uart;
 use hal6_rtl::prelude::*;
 use hal6_rtl_compact::Core;
 
+use super::gpu::core;
 use super::pll::Pll;
 use crate::leds::{Heartbeat, Leds};
-use crate::{Board, Rates};
+use crate::{Rates, SYNCHRONIZER_STAGES};
 
 /// The GPU, and all that lies between it and the pins.
 #[derive(LogicBlock)]
@@ -27,13 +28,13 @@ pub struct Top {
     uart: Uart,
     leds: Leds,
     /// The PLL has locked, and the button is up.
-    running: Delay<bool, 2>,
+    running: Delay<bool, SYNCHRONIZER_STAGES>,
     clock: Signal<Local, Clock>,
 }
 
 impl Default for Top {
     fn default() -> Self {
-        Self::new(Rates::of(Board::Cu))
+        Self::new(super::RATES)
     }
 }
 
@@ -48,7 +49,7 @@ impl Top {
             led: Signal::default(),
             pll: Pll::new(rates.clock_hz),
             heartbeat: Heartbeat::default(),
-            core: super::core(rates),
+            core: core(rates),
             uart: Uart::new(rates.clock_hz, rates.baud),
             leds: Leds::default(),
             running: Delay::default(),

@@ -7,15 +7,12 @@ use std::path::{Path, PathBuf};
 use tempfile::{NamedTempFile, TempDir};
 
 use super::tool::{Program, Tool, Toolbox};
+use crate::description::Programmer;
 use crate::error::about;
 use crate::{Board, Error};
 
 const LOADER: Tool = Tool { name: "openFPGALoader", install: "sudo apt install openfpgaloader" };
 const ICEPROG: Tool = Tool { name: "iceprog", install: "sudo apt install fpga-icestorm" };
-
-/// openFPGALoader's options for each board.
-const ULX3S: [&str; 2] = ["--board", "ulx3s"];
-const CU: [&str; 2] = ["--board", "ice40_generic"];
 
 /// The largest block that openFPGALoader erases at once, in bytes.
 const ERASE_BLOCK: usize = 64 * 1024;
@@ -57,30 +54,35 @@ pub fn flash_with(
 ) -> Result<(), Error> {
     // A whole path cannot be taken for an option.
     let bitstream = &fs::canonicalize(bitstream).map_err(about(bitstream))?;
-    if (board, destination) != (Board::Ulx3s, Destination::Fpga) && bitstream.extension() == Some("gz".as_ref()) {
+    let programmer = board.description().programmer;
+    let writes_flash = !matches!((programmer, destination), (Programmer::Jtag { .. }, Destination::Fpga));
+    if writes_flash && bitstream.extension() == Some("gz".as_ref()) {
         // openFPGALoader would unpack it, and write more than is saved or compared.
         return Err(about(bitstream)(io::Error::other("unpack this file before it is written to a flash memory")));
     }
     let loader = tools.find(&LOADER, &[]);
-    match (board, destination) {
-        (Board::Ulx3s, Destination::Fpga) => {
-            loader?.run(|command| command.args(ULX3S).arg("--write-sram").arg(bitstream)).map(drop)
+    match programmer {
+        Programmer::Jtag { loader_board, factory_design } if writes_flash => {
+            let backup = Backup { folder: backups, board, factory_design };
+            write_flash_over_jtag(&loader?, ["--board", loader_board], &backup, bitstream, note)
         }
-        (Board::Ulx3s, Destination::Flash) => write_ulx3s_flash(&loader?, backups, bitstream, note),
-        (Board::Cu | Board::CuV2, _) => match (tools.find(&ICEPROG, &[]), loader) {
+        Programmer::Jtag { loader_board, .. } => {
+            loader?.run(|command| command.args(["--board", loader_board, "--write-sram"]).arg(bitstream)).map(drop)
+        }
+        Programmer::SpiFlash { loader_board } => match (tools.find(&ICEPROG, &[]), loader) {
             // It verifies, and fails if the flash differs.
             (Ok(iceprog), _) => iceprog.run(|command| command.arg(bitstream)).map(drop),
-            (Err(_), Ok(loader)) => write_cu_flash(&loader, bitstream),
+            (Err(_), Ok(loader)) => write_flash_over_spi(&loader, ["--board", loader_board], bitstream),
             (Err(missing), Err(_)) => Err(missing),
         },
     }
 }
 
 /// On an iCE40, openFPGALoader exits with 0 after a failed write, even with `--verify`. So the comparison is made here.
-fn write_cu_flash(loader: &Program, bitstream: &Path) -> Result<(), Error> {
+fn write_flash_over_spi(loader: &Program, board: [&str; 2], bitstream: &Path) -> Result<(), Error> {
     let wanted = fs::read(bitstream).map_err(about(bitstream))?;
-    let said = loader.run_for_last_words(|command| command.args(CU).arg("--write-flash").arg(bitstream))?;
-    let found = read_flash(loader, CU, erased_by(&wanted), "to check what was written")?;
+    let said = loader.run_for_output_tail(|command| command.args(board).arg("--write-flash").arg(bitstream))?;
+    let found = read_flash(loader, board, erased_by(&wanted), "to check what was written")?;
     match wanted.iter().zip(found).position(|(&wanted, found)| wanted != found) {
         Some(byte) => Err(loader.failure(format!(
             "{said}\nThe flash memory differs from the bitstream at byte {byte}. Try again with another cable or \
@@ -91,26 +93,35 @@ fn write_cu_flash(loader: &Program, bitstream: &Path) -> Result<(), Error> {
     }
 }
 
-fn write_ulx3s_flash(
+/// Where the old contents of a board's flash memory are saved.
+struct Backup<'a> {
+    folder: &'a Path,
+    board: Board,
+    /// What those contents are on a new board.
+    factory_design: &'a str,
+}
+
+fn write_flash_over_jtag(
     loader: &Program,
-    backups: &Path,
+    board: [&str; 2],
+    backup: &Backup,
     bitstream: &Path,
     mut note: impl FnMut(&str),
 ) -> Result<(), Error> {
+    let Backup { folder: backups, factory_design, .. } = *backup;
     let length = erased_by(&fs::read(bitstream).map_err(about(bitstream))?);
     // Reading is slow, so a folder that takes no file is refused before it. The probe has no name, so an
     // interrupted read leaves nothing behind.
     fs::create_dir_all(backups).and_then(|()| tempfile::tempfile_in(backups)).map_err(about(backups))?;
     note(&format!(
         "This overwrites the first {} KB of the flash memory, and with them the design that the board starts with: on \
-         a new board, the ESP32's pass-through design or the DFU bootloader. They are saved first, which may take \
-         minutes.",
+         a new board, {factory_design}. They are saved first, which may take minutes.",
         length / 1024
     ));
-    let old = read_flash(loader, ULX3S, length, "to save it, so nothing was written")?;
-    let backup = save(&old, backups).map_err(about(backups))?;
+    let old = read_flash(loader, board, length, "to save it, so nothing was written")?;
+    let backup = save(&old, backups, backup.board).map_err(about(backups))?;
 
-    let write = [&ULX3S[..], &["--write-flash", "--verify"]].concat();
+    let write = [&board[..], &["--write-flash", "--verify"]].concat();
     let path = backup.to_string_lossy();
     let restore = [&[LOADER.name], &write[..], &["--file-type", "bin", &path]].concat();
     let restore = shlex::try_join(restore).expect("a file's path has no NUL");
@@ -132,7 +143,7 @@ fn read_flash(loader: &Program, board: [&str; 2], length: usize, purpose: &str) 
     let folder = TempDir::new().map_err(about(&std::env::temp_dir()))?;
     let (file, size) = (folder.path().join("flash.bin"), length.to_string());
     let dump = ["--dump-flash", "--file-size", &size];
-    let said = match loader.run_for_last_words(|command| command.args(board).args(dump).arg(&file)) {
+    let said = match loader.run_for_output_tail(|command| command.args(board).args(dump).arg(&file)) {
         Ok(said) => match fs::read(&file) {
             Ok(bytes) if bytes.len() == length => return Ok(bytes),
             _ => said,
@@ -144,13 +155,13 @@ fn read_flash(loader: &Program, board: [&str; 2], length: usize, purpose: &str) 
 }
 
 /// Fills a file, and gives it the first number that is free: an earlier backup may be the only copy of a design.
-fn save(contents: &[u8], folder: &Path) -> io::Result<PathBuf> {
+fn save(contents: &[u8], folder: &Path, board: Board) -> io::Result<PathBuf> {
     let mut file = NamedTempFile::new_in(folder)?;
     file.write_all(contents)?;
     file.as_file().sync_all()?;
     let mut number = 1;
     loop {
-        let path = folder.join(format!("ulx3s-flash-{number}.bin"));
+        let path = folder.join(format!("{board}-flash-{number}.bin"));
         match file.persist_noclobber(&path) {
             Ok(_) => return Ok(path),
             Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => file = taken.file,

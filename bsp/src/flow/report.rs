@@ -1,13 +1,12 @@
 //! A design's size and speed, read from what yosys and nextpnr write.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs::File;
-use std::io::BufReader;
+
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::files::read_json;
 use super::verilog::Design;
 use crate::Error;
 use crate::error::about;
@@ -111,10 +110,6 @@ struct Used {
     used: u32,
 }
 
-pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
-    serde_json::from_reader(BufReader::new(File::open(path).map_err(about(path))?)).map_err(about(path))
-}
-
 /// The blocks that hold other blocks, as paths such as `gpu.core`.
 fn units(verilog: &str) -> HashSet<String> {
     let paths = verilog.lines().filter_map(|line| Some(line.strip_prefix("module hal6$")?.split_once('(')?.0));
@@ -135,7 +130,7 @@ impl Report {
     pub(super) fn of_netlist(path: &Path, design: &Design) -> Result<Self, Error> {
         let known = units(&design.verilog);
         let (mut total, mut units) = (Usage::default(), BTreeMap::<_, Usage>::new());
-        for (name, cell) in &read::<Netlist>(path)?.modules.hal6.cells {
+        for (name, cell) in &read_json::<Netlist>(path)?.modules.hal6.cells {
             total.count(cell);
             units.entry(owner(name, &known)).or_default().count(cell);
         }
@@ -154,7 +149,7 @@ impl Report {
     }
 
     pub(super) fn add_routing(&mut self, path: &Path) -> Result<(), Error> {
-        let routing: Routing = read(path)?;
+        let routing: Routing = read_json(path)?;
         let core = routing.fmax.values().filter(|clock| (clock.constraint - self.clock_mhz).abs() < 0.5);
         let fmax = core.map(|clock| clock.achieved).reduce(f64::min);
         let untimed = || about(path)(std::io::Error::other(format!("no clock was timed at {} MHz", self.clock_mhz)));

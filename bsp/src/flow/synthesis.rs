@@ -2,16 +2,19 @@
 //! YoWASP's builds see little else.
 
 use std::fs;
-use std::io::ErrorKind;
+
 use std::path::{Path, PathBuf};
 
 use hal6_floorplan::Floorplan;
 use serde_json::Value;
 
-use super::report::read;
+use super::files::{read_json, remove, write_whole};
+use super::floorplan;
+use super::report::Report;
 use super::tool::Toolbox;
+use super::toolchain::Toolchain;
 use super::verilog::Design;
-use super::{Family, Report, floorplan, write_whole};
+use crate::description::Description;
 use crate::error::about;
 use crate::{Board, Error, Rates};
 
@@ -23,11 +26,11 @@ pub struct Options {
     pub skip_routing: bool,
     /// The seed of nextpnr's placer, if not its own default.
     pub seed: Option<u32>,
-    /// A file with the ULX3S's floorplan, to use in place of the built-in one.
+    /// A file with a floorplan, to use in place of the board's own.
     pub floorplan: Option<PathBuf>,
-    /// The core's clock, if not the board's usual one. [`Rates::choose`] says which are possible.
+    /// The core's clock, if not the board's default. [`Rates::choose`] says which are possible.
     pub clock_mhz: Option<f64>,
-    /// The serial link's bits in a second, if not the board's usual number.
+    /// The UART's baud rate, if not the board's default.
     pub baud: Option<u32>,
 }
 
@@ -37,46 +40,56 @@ const STRICT: [&str; 6] = ["-W", "^Latch inferred", "-e", "Latch inferred", "-e"
 /// Writes the board's bitstream and `report.json` into `folder`, and fails if timing is not met.
 ///
 /// A failure leaves an earlier run's two files as they were. The tools' logs and the netlist stay in
-/// `folder/work`. `starting` is told each tool's name as its turn comes.
+/// `folder/work`. `starting` is told each tool's name as it starts.
 pub fn synthesize(board: Board, folder: &Path, options: &Options, starting: impl FnMut(&str)) -> Result<Report, Error> {
     let rates = Rates::choose(board, options.clock_mhz, options.baud)?;
-    build(&Toolbox::installed(), Family::of(board), || Design::of(board, rates), folder, options, starting)
+    build(
+        &Toolbox::installed(),
+        board.description(),
+        || Design::of(board.description(), rates),
+        folder,
+        options,
+        starting,
+    )
 }
 
 pub fn build(
     tools: &Toolbox,
-    family: &Family,
+    board: &Description,
     design: impl FnOnce() -> Design,
     folder: &Path,
     options: &Options,
     mut starting: impl FnMut(&str),
 ) -> Result<Report, Error> {
+    let (fpga, toolchain) = (board.fpga, Toolchain::of(board.fpga.family));
     // A bad floorplan or a missing tool is reported now, not after the slow steps before it.
-    let floorplan = floorplan::choose(family, options.floorplan.as_deref())?;
-    let [yosys, nextpnr, packer] = family.tools.each_ref().map(|tool| tools.find(tool, &family.tools));
-    let (yosys, bitstream) = (yosys?, family.bitstream);
+    let floorplan = floorplan::choose(board, options.floorplan.as_deref())?;
+    let [yosys, nextpnr, packer] = toolchain.tools.each_ref().map(|tool| tools.find(tool, &toolchain.tools));
+    let (yosys, bitstream) = (yosys?, fpga.family.bitstream_name());
     let routing = if options.skip_routing { None } else { Some((nextpnr?, packer?)) };
 
     let (design, work) = (design(), folder.join("work"));
     // The file of pins says which FPGA a netlist is for, so another's must go too.
-    let pins = Board::ALL.iter().map(|&board| Family::of(board).constraints);
+    let pins = Board::ALL.iter().map(|board| board.description().fpga.family.constraints_name());
     for stale in ["netlist.json", "nextpnr.log", "nextpnr.json", "hal6.config", bitstream].into_iter().chain(pins) {
         remove(&work.join(stale))?;
     }
-    design.write(&work, family)?;
+    design.write(&work, fpga.family)?;
 
     starting(yosys.name);
-    let script = format!("read_verilog -noautowire hal6.v; {} -top hal6 -json netlist.json", family.synthesis);
+    let script = format!("read_verilog -noautowire hal6.v; {} -top hal6 -json netlist.json", toolchain.synthesis);
     yosys.run(|command| command.current_dir(&work).args(STRICT).args(["-q", "-l", "yosys.log", "-p", &script]))?;
     let netlist = work.join("netlist.json");
-    amend(&netlist, family, floorplan.as_ref())?;
+    amend(&netlist, toolchain, floorplan.as_ref())?;
     let mut report = Report::of_netlist(&netlist, &design)?;
 
     if let Some((nextpnr, packer)) = routing {
         starting(nextpnr.name);
         let routed = nextpnr.run(|command| {
             (command.current_dir(&work))
-                .args(family.routing.split(' '))
+                .args([&format!("--{}", fpga.device), "--package", fpga.package])
+                .args(fpga.nextpnr_arguments)
+                .args(toolchain.routing.split(' '))
                 .args(["--json", "netlist.json", "--freq", &design.rates.clock_mhz().to_string()])
                 .args(["--quiet", "--log", "nextpnr.log", "--report", "nextpnr.json"])
                 .args(options.seed.map(|seed| format!("--seed={seed}")))
@@ -85,7 +98,7 @@ pub fn build(
         report.add_routing(&work.join("nextpnr.json"))?;
 
         starting(packer.name);
-        packer.run(|command| command.current_dir(&work).args(family.packing.split(' ')))?;
+        packer.run(|command| command.current_dir(&work).args(toolchain.packing.split(' ')).arg(bitstream))?;
         let packed = work.join(bitstream);
         fs::rename(&packed, folder.join(bitstream)).map_err(about(&packed))?;
     } else {
@@ -98,14 +111,14 @@ pub fn build(
     Ok(report)
 }
 
-/// Makes the family's changes to yosys's netlist, and pins its cells to the floorplan's sites.
-fn amend(path: &Path, family: &Family, floorplan: Option<&Floorplan>) -> Result<(), Error> {
-    if family.amendments.is_empty() && floorplan.is_none() {
+/// Makes the toolchain's changes to yosys's netlist, and pins its cells to the floorplan's sites.
+fn amend(path: &Path, toolchain: &Toolchain, floorplan: Option<&Floorplan>) -> Result<(), Error> {
+    if toolchain.amendments.is_empty() && floorplan.is_none() {
         return Ok(());
     }
-    let mut netlist: Value = read(path)?;
+    let mut netlist: Value = read_json(path)?;
     let module = &mut netlist["modules"]["hal6"];
-    for amendment in family.amendments {
+    for amendment in toolchain.amendments {
         amendment(module);
     }
     if let Some(floorplan) = floorplan {
@@ -123,11 +136,4 @@ fn advise(mut error: Error, log: &Path) -> Error {
             &format!("\nThe slowest path is in {}. Another --seed, or a lower --clock, may meet it.", log.display());
     }
     error
-}
-
-fn remove(path: &Path) -> Result<(), Error> {
-    fs::remove_file(path).or_else(|reason| match reason.kind() {
-        ErrorKind::NotFound => Ok(()),
-        _ => Err(about(path)(reason)),
-    })
 }

@@ -10,11 +10,12 @@ use std::path::Path;
 use hal6_rtl::prelude::*;
 use tempfile::TempDir;
 
-use super::family::{ECP5, ICE40};
 use super::synthesis::build;
 use super::tool::Toolbox;
+use super::toolchain::ECP5;
 use super::verilog::{Design, generate};
 use super::{Options, Report, floorplan, make_floorplan};
+use crate::description::{Description, Fpga};
 use crate::{Board, Error};
 
 const NATIVE: [&str; 3] = ["yosys", "nextpnr-ecp5", "ecppack"];
@@ -38,7 +39,7 @@ impl Pretend {
     fn build(&self, options: &Options) -> Result<Report, Error> {
         let verilog = "module hal6$gpu$a$q(d);\nmodule hal6$gpu$a(d);\nmodule hal6$gpu$b$1$q(d);\n".into();
         let design = || Design { verilog, constraints: String::new(), rates: crate::Rates::of(crate::Board::Ulx3s) };
-        build(&self.toolbox(), &ECP5, design, self.0.path(), options, |_| {})
+        build(&self.toolbox(), Board::Ulx3s.description(), design, self.0.path(), options, |_| {})
     }
 
     fn read(&self, name: &str) -> Option<String> {
@@ -168,7 +169,7 @@ fn a_bad_floorplan_is_refused_before_any_tool_runs() {
     let error = pretend.build(&Options { floorplan: Some(file.clone()), ..Options::default() }).unwrap_err();
     assert_eq!(error.to_string(), format!("{}: line 2: expected `mult 10` and that row's marks", file.display()));
     assert!(pretend.tools_run().is_empty());
-    assert!(matches!(floorplan::choose(&ICE40, Some(&file)), Err(Error::TakesNoFloorplan)));
+    assert!(matches!(floorplan::choose(Board::Cu.description(), Some(&file)), Err(Error::TakesNoFloorplan)));
 }
 
 #[test]
@@ -180,15 +181,43 @@ fn boards_are_found_by_name() {
     );
 }
 
+#[test]
+fn each_boards_file_of_constraints_is_what_its_description_gives() {
+    for board in Board::ALL {
+        let generated = board.description().fpga.family.constraints_name();
+        let file = generated.replace("hal6", &format!("constraints/{board}"));
+        let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(&file)).ok();
+        assert!(
+            text == Some((board.description().constraints)()),
+            "{file} must be a copy of the {generated} that `hal6 verilog --board {board}` writes"
+        );
+    }
+}
+
+#[test]
+fn nextpnr_is_given_the_fpga_of_the_description() {
+    let pretend = Pretend::new(&NATIVE);
+    let fpga = Fpga { device: "45k", package: "CABGA256", ..Board::Ulx3s.description().fpga };
+    let board = Description { fpga, floorplan: None, ..*Board::Ulx3s.description() };
+    let design = || Design { verilog: String::new(), constraints: String::new(), rates: board.rates };
+    build(&pretend.toolbox(), &board, design, pretend.0.path(), &Options::default(), |_| {}).unwrap();
+    let calls = pretend.read("calls").unwrap();
+    assert!(
+        calls.contains("nextpnr-ecp5 --45k --package CABGA256 --speed 6 --placer static --lpf hal6.lpf "),
+        "{calls}"
+    );
+    assert!(calls.ends_with("ecppack --compress hal6.config hal6.bit\n"), "{calls}");
+}
+
 fn real_yosys(verilog: String) -> Result<Report, Error> {
     let design = || Design { verilog, constraints: String::new(), rates: crate::Rates::of(crate::Board::Ulx3s) };
     let options = Options { skip_routing: true, ..Options::default() };
-    build(&Toolbox::installed(), &ECP5, design, TempDir::new().unwrap().path(), &options, |_| {})
+    build(&Toolbox::installed(), Board::Ulx3s.description(), design, TempDir::new().unwrap().path(), &options, |_| {})
 }
 
 #[test]
 fn yosys_counts_a_small_block_by_unit() {
-    let report = real_yosys(generate("hal6", DeepFifo::<U<18>, 9>::default)).unwrap();
+    let report = real_yosys(generate("hal6", || Box::new(DeepFifo::<U<18>, 9>::default()))).unwrap();
     assert_eq!((report.block_rams, report.multipliers), (1, 0));
     assert!(report.units["ring"].logic_cells >= 27 && report.units["front"].flip_flops >= 18, "{report:?}");
 }

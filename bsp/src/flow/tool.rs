@@ -1,4 +1,4 @@
-//! Finding and running other people's programs.
+//! Finding and running external tools.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -48,14 +48,14 @@ pub struct Program {
 }
 
 impl Program {
-    /// Runs it to its end, and gives its output. If it fails, the error quotes its last words.
+    /// Runs it to its end, and gives its output. If it fails, the error quotes the last lines of that.
     pub fn run(&self, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Result<String, Error> {
         Ok(String::from_utf8_lossy(&self.output(prepare)?.stdout).into())
     }
 
-    /// As `run`, for a program that may fail and still exit with 0. Gives its last words, for the caller to quote.
-    pub fn run_for_last_words(&self, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Result<String, Error> {
-        Ok(last_words(&self.output(prepare)?))
+    /// As `run`, for a program that may fail and still exit with 0. Gives its last lines, for the caller to quote.
+    pub fn run_for_output_tail(&self, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Result<String, Error> {
+        Ok(output_tail(&self.output(prepare)?))
     }
 
     pub fn failure(&self, message: String) -> Error {
@@ -64,11 +64,11 @@ impl Program {
 
     fn output(&self, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Result<Output, Error> {
         let output = prepare(&mut Command::new(&self.path)).output().map_err(about(&self.path))?;
-        if output.status.success() { Ok(output) } else { Err(self.failure(last_words(&output))) }
+        if output.status.success() { Ok(output) } else { Err(self.failure(output_tail(&output))) }
     }
 }
 
-fn last_words(output: &Output) -> String {
+fn output_tail(output: &Output) -> String {
     let said = [&output.stdout[..], &output.stderr].concat();
     let said = format!("{}\n({})", String::from_utf8_lossy(&said), output.status);
     let lines = Vec::from_iter(said.lines().filter(|line| !line.trim().is_empty()));

@@ -1,15 +1,22 @@
 //! All that the real board and the simulated one have in common.
 
 use hal6_protocol::diagnostics::MemoryReport;
+use hal6_protocol::packet::BoardInfo;
+use hal6_rtl::Core;
 use hal6_rtl::memory::MemoryClient;
 use hal6_rtl::prelude::*;
 
 use super::links::Links;
-use super::{Core, MemorySystem};
+use super::memory_system::MemorySystem;
 use crate::Rates;
 use crate::ft232h::{Driven, Sensed};
 use crate::sdram::Pins;
 use crate::video::{Mode, Pixel};
+
+/// The core, configured for this board.
+pub fn core(rates: Rates) -> Core {
+    Core::new(BoardInfo::wide(rates.clock_hz, rates.baud))
+}
 
 /// The core, its links and its memory system. Its ports are theirs.
 #[derive(LogicBlock)]
@@ -66,7 +73,7 @@ impl Gpu {
             memory_passed: Signal::default(),
             report: Delay::default(),
             links: Links::default(),
-            core: super::core(rates),
+            core: core(rates),
             memory: MemorySystem::new(rates.clock_hz / 1_000_000, power_up_microseconds, Mode::VGA),
         }
     }

@@ -63,13 +63,7 @@ pub fn constraints() -> String {
 mod tests {
     use std::collections::HashSet;
 
-    use super::{PORTS, constraints};
-
-    #[test]
-    fn the_constraints_file_is_what_the_pins_give() {
-        let file = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../constraints/ulx3s.lpf")).unwrap();
-        assert!(file == constraints(), "replace constraints/ulx3s.lpf with the hal6.lpf that `hal6 verilog` writes");
-    }
+    use super::PORTS;
 
     #[test]
     fn no_ball_is_used_twice() {

@@ -2,14 +2,14 @@
 
 use hal6_rtl::prelude::*;
 
-use super::CLOCK_MHZ;
 use super::breakout::Breakout;
 use super::gpu::Gpu;
 use super::pll::phase_steps;
-use super::straps::{StrapPins, Straps};
-use crate::sdram::{Chip, Traces};
+use super::{CLOCK_MHZ, RATES};
+use crate::ft232h;
+use crate::sdram::{self, Chip, Traces};
+use crate::simulation::{self, Pins, StrapPins, Straps};
 use crate::video::PIXEL_MHZ;
-use crate::{Board, Rates, ft232h};
 
 /// The GPU, models of the SDRAM and the FT232H, and a monitor's demand for pixels.
 #[derive(LogicBlock)]
@@ -61,7 +61,7 @@ impl Simulated {
             fault: Signal::default(),
             strap_pins: StrapPins::new(straps),
             plugged: Signal::default(),
-            gpu: Gpu::new(Rates::of(Board::Ulx3s), power_up_microseconds),
+            gpu: Gpu::new(RATES, power_up_microseconds),
             traces: Traces::new(phase_steps(CLOCK_MHZ)),
             chip: Chip::new(CLOCK_MHZ, power_up_microseconds),
             breakout: Breakout::default(),
@@ -72,6 +72,19 @@ impl Simulated {
             showing: DFF::default(),
             pixel_rate: Constant::new(PIXEL_MHZ.into()),
             rate_gap: Constant::new((CLOCK_MHZ - PIXEL_MHZ).into()),
+        }
+    }
+}
+
+impl simulation::Top for Simulated {
+    fn pins(&mut self) -> Pins<'_> {
+        Pins { clock: &mut self.clock, rx: &mut self.rx, tx: &mut self.tx, busy: &self.busy, fault: &self.fault }
+    }
+
+    fn explain(fault: u8) -> String {
+        match fault.checked_sub(128) {
+            Some(fault) => format!("FT232H protocol violation: {}", ft232h::describe_fault(fault)),
+            None => format!("SDRAM protocol violation: {}", sdram::describe_fault(fault)),
         }
     }
 }

@@ -6,10 +6,10 @@ use hal6_rtl::prelude::*;
 use super::gpu::Gpu;
 use super::pads::{DataPads, DoubleRatePads, FifoPads, OutputPads};
 use super::pll::Pll;
+use crate::Rates;
 use crate::leds::{Heartbeat, Leds};
 use crate::sdram::POWER_UP_MICROSECONDS;
 use crate::video::{Dvi, PIXEL_MHZ};
-use crate::{Board, Rates};
 
 /// The GPU, and all that lies between it and the pins.
 #[derive(LogicBlock)]
@@ -74,7 +74,7 @@ pub struct Top {
 
 impl Default for Top {
     fn default() -> Self {
-        Self::new(Rates::of(Board::Ulx3s))
+        Self::new(super::RATES)
     }
 }
 

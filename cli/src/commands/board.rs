@@ -1,18 +1,15 @@
 //! The commands that make, simulate and find boards.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use hal6_bsp::{Board, Options};
+use hal6_bsp::{BAUD_RATES, Board, Options};
 use hal6_driver::{Ft232h, Usb};
 use hal6_sim::Simulator;
 
-use crate::device::BoardOption;
+use crate::board::{BUILD_FOLDER, BoardOption};
 use crate::failure::{Failure, Result};
 use crate::output::{make_folder, remark, say, write};
 use crate::{interrupt, progress};
-
-/// Where `synth` writes, and `flash` reads, unless they are told otherwise.
-pub const BUILD_FOLDER: &str = "hal6-build";
 
 #[derive(clap::Args)]
 pub struct Verilog {
@@ -45,15 +42,28 @@ pub struct Synth {
     /// The seed of nextpnr's placer
     #[arg(long, value_name = "S", conflicts_with = "no_route")]
     seed: Option<u32>,
-    /// The ULX3S's floorplan, from `hal6 floorplan` [default: the one built in]
+    /// A floorplan from `hal6 floorplan`, for a board that takes one [default: the board's own]
     #[arg(long, value_name = "FILE")]
     floorplan: Option<PathBuf>,
-    /// The core's clock: on the ULX3S a multiple of 5 from 50 to 100, and on the Cu 17 to 66 [default: 100; 48.125]
-    #[arg(long, value_name = "MHZ")]
+    #[arg(long, value_name = "MHZ", help = clock_help())]
     clock: Option<f64>,
-    /// The serial link's rate: 500000, 1000000, 2000000 or 3000000, and on the Cu 6000000 or 12000000 [default: the highest]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = baud_help())]
     baud: Option<u32>,
+}
+
+fn for_each_board(describe: impl Fn(Board) -> String) -> String {
+    Vec::from_iter(Board::ALL.iter().map(|&board| format!("{board}: {}", describe(board)))).join("; ")
+}
+
+fn clock_help() -> String {
+    let clocks =
+        |board: Board| format!("{}, default {}", board.description().clocks.range, f64::from(board.clock_hz()) / 1e6);
+    format!("The core's clock [{}]", for_each_board(clocks))
+}
+
+fn baud_help() -> String {
+    let defaults = for_each_board(|board| board.baud().to_string());
+    format!("The UART's baud rate: one of {BAUD_RATES:?}, up to the board's default [{defaults}]")
 }
 
 impl Synth {
@@ -81,21 +91,6 @@ impl Synth {
             say(format!("{}: runs at {} MHz, and could at {fmax:.1}", bitstream.display(), report.clock_mhz));
         }
         Ok(())
-    }
-}
-
-/// Refuses a bitstream, or a folder with one, that is for another kind of board only.
-pub fn check_board(built: &Path, board: Board) -> Result {
-    let suits = |board: Board| {
-        let name = Path::new(board.bitstream_name());
-        if built.is_dir() { built.join(name).is_file() } else { built.extension() == name.extension() }
-    };
-    match Board::ALL.iter().find(|&&other| suits(other) && !suits(board)) {
-        Some(other) => Err(Failure::input(format!(
-            "{}: this is built for another board than {board}; try --board {other}, or `hal6 synth --board {board}`",
-            built.display()
-        ))),
-        None => Ok(()),
     }
 }
 

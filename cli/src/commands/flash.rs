@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use hal6_bsp::{Board, Destination};
 
-use super::board::{BUILD_FOLDER, check_board};
-use crate::device::{BoardOption, Port};
+use crate::board::{BUILD_FOLDER, BoardOption, check_board};
+use crate::device::Port;
 use crate::failure::{Failure, Result};
 use crate::output::{remark, say};
 use crate::progress;

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use hal6_driver::{Gpu, Link, Transport};
-use hal6_protocol::packet::Profile;
 
 use crate::device::DeviceOptions;
 use crate::failure::{Failure, Result};
 use crate::output::{check_file, say, write};
 use crate::progress;
+use crate::selftest::diagnosis::{Diagnosis, Outcome};
 use crate::selftest::identity::{self, Greeted};
 use crate::selftest::plant::{self, Plant};
-use crate::selftest::{Diagnosis, Outcome, link, memory, phase, units};
+use crate::selftest::{link, memory, phase, units};
 
 /// A real board tests all its memory well within this time. One that `hal6 serve` simulates does not.
 const MEMORY_PATIENCE: Duration = Duration::from_secs(15);
@@ -112,12 +112,12 @@ impl Arguments {
         let mut link = Link::connect(&mut *transport).map_err(|error| log.failure("link", error.into()))?;
         log.layer("link", || link::check(&mut link))?;
 
-        if link.info().profile == Profile::Wide {
+        if let Some(sdram) = board.description().sdram {
             let report = link.read_memory_report().map_err(|error| log.failure("SDRAM phase", error.into()))?;
             log.layer("SDRAM phase", || phase::check(report, link.info().clock_hz.value()))?;
             log.layer("memory", || {
                 let patience = if self.device.is_simulated() { Duration::ZERO } else { MEMORY_PATIENCE };
-                let found = memory::check(&mut link, patience)?;
+                let found = memory::check(&mut link, sdram, patience)?;
                 if report.steps.any() && !report.passed {
                     let cause = "it works now, but failed the board's own test at power-up";
                     return Err(Diagnosis::new(cause, "try another USB port, and build with `hal6 synth --clock 75`"));

@@ -6,7 +6,7 @@ use hal6_protocol::VERSION;
 use hal6_protocol::extended::REVISION;
 use hal6_protocol::packet::{BoardInfo, Profile};
 
-use super::{Diagnosis, Outcome};
+use super::diagnosis::{Diagnosis, Outcome};
 use crate::device::Port;
 use crate::failure::Result;
 
@@ -63,12 +63,12 @@ impl Greeted {
 
     /// Whether it has this board's profile.
     pub fn is(&self, board: Board) -> bool {
-        (self.info.profile == Profile::Wide) == (board == Board::Ulx3s)
+        self.info.profile == board.description().profile
     }
 
     pub fn check(&self, board: Board) -> Outcome {
-        let found = if self.info.profile == Profile::Wide { Board::Ulx3s } else { Board::Cu };
         if !self.is(board) {
+            let found = Board::ALL.iter().find(|&&other| self.is(other)).expect("each profile has a board");
             return Err(Diagnosis::new(
                 format!("the bitstream is for another board: it is the {found}'s, not the {board}'s"),
                 format!("give --board {found}, or build and load the right one with `hal6 synth --board {board}`"),
@@ -80,7 +80,7 @@ impl Greeted {
                 format!("give --baud {baud} to this and every other command"),
             ));
         }
-        if found == Board::Ulx3s && self.revision < REVISION {
+        if board.description().sdram.is_some() && self.revision < REVISION {
             return Err(Diagnosis::new(
                 "the bitstream is from an earlier release, which does not calibrate its SDRAM",
                 "build and load it again, with `hal6 synth` and `hal6 flash`",

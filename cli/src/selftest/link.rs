@@ -2,7 +2,7 @@
 
 use hal6_driver::{Link, LinkKind, Traffic, Transport};
 
-use super::{Diagnosis, Outcome};
+use super::diagnosis::{Diagnosis, Outcome};
 
 /// The bytes that go each way. That is a tenth of a second on the ULX3S's UART.
 const BYTES: usize = 32 * 1024;

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use hal6_api::Result;
+use hal6_bsp::description::Sdram;
 use hal6_bsp::sdram::word_address;
-use hal6_bsp::ulx3s::ball;
 use hal6_driver::{Link, Transport};
 use hal6_protocol::memory::MEMORY_WORDS;
 
-use super::{Diagnosis, Outcome};
+use super::diagnosis::{Diagnosis, Outcome};
 
 /// Cells are tested in blocks of so many words.
 const BLOCK_WORDS: u32 = 1024;
@@ -42,9 +42,9 @@ impl<T: Transport> Memory for Link<T> {
 }
 
 /// Tests the pins, and then cells until all are done or `patience` has run out.
-pub fn check(memory: &mut impl Memory, patience: Duration) -> Outcome {
-    check_data_pins(memory)?;
-    check_address_pins(memory)?;
+pub fn check(memory: &mut impl Memory, sdram: Sdram, patience: Duration) -> Outcome {
+    check_data_pins(memory, sdram)?;
+    check_address_pins(memory, sdram)?;
     let (start, mut tested) = (Instant::now(), 0);
     while tested == 0 || (tested < BLOCKS && start.elapsed() < patience) {
         let end = (2 * tested).max(SAMPLE);
@@ -61,12 +61,12 @@ pub fn check(memory: &mut impl Memory, patience: Duration) -> Outcome {
 }
 
 /// A pin's name on the chip, with the FPGA's ball.
-fn pin_name(prefix: &str, port: &str, bit: u32) -> String {
-    format!("{prefix}{bit} (ball {})", ball(port, bit as usize).unwrap_or("unknown"))
+fn pin_name(sdram: Sdram, prefix: &str, port: &str, bit: u32) -> String {
+    format!("{prefix}{bit} (ball {})", (sdram.ball)(port, bit as usize).unwrap_or("unknown"))
 }
 
 /// Walks a one and then a zero along the data pins, at one address, so that no address pin matters.
-fn check_data_pins(memory: &mut impl Memory) -> Outcome<()> {
+fn check_data_pins(memory: &mut impl Memory, sdram: Sdram) -> Outcome<()> {
     // The pins that have read low where they should be high, and the other way round; and that have read so at all.
     let (mut fell, mut rose, mut was_low, mut was_high) = (0, 0, 0, 0);
     for pin in 0..16 {
@@ -84,7 +84,7 @@ fn check_data_pins(memory: &mut impl Memory) -> Outcome<()> {
             [false, true] => "is stuck high",
             _ => "reads wrongly, as if it were open or shorted to another",
         };
-        format!("data pin {} {fault}", pin_name("DQ", "sdram_data", pin))
+        format!("data pin {} {fault}", pin_name(sdram, "DQ", "sdram_data", pin))
     };
     let faults = Vec::from_iter((0..16).filter(|pin| (fell | rose) >> pin & 1 == 1).map(describe));
     if faults.is_empty() { Ok(()) } else { Err(Diagnosis::new(faults.join("; "), SOLDER)) }
@@ -92,7 +92,7 @@ fn check_data_pins(memory: &mut impl Memory) -> Outcome<()> {
 
 /// Writes to the word at which all address pins are low, and to each at which one is high. If two of those turn out to
 /// be the same word, their pins are at fault.
-fn check_address_pins(memory: &mut impl Memory) -> Outcome<()> {
+fn check_address_pins(memory: &mut impl Memory, sdram: Sdram) -> Outcome<()> {
     let row_pins = (0..13).map(|pin| (word_address(0, 1 << pin, 0), ("A", "sdram_address", pin)));
     let column_pins = (1..9).map(|pin| (word_address(0, 0, 1 << pin), ("A", "sdram_address", pin)));
     let bank_pins = (0..2).map(|pin| (word_address(1 << pin, 0, 0), ("BA", "sdram_bank", pin)));
@@ -109,7 +109,7 @@ fn check_address_pins(memory: &mut impl Memory) -> Outcome<()> {
             faulty.extend([*pin, *other].into_iter().flatten());
         }
     }
-    let names = Vec::from_iter(faulty.into_iter().map(|(prefix, port, pin)| pin_name(prefix, port, pin)));
+    let names = Vec::from_iter(faulty.into_iter().map(|(prefix, port, pin)| pin_name(sdram, prefix, port, pin)));
     let cause = match &names[..] {
         [] => return Ok(()),
         [pin] => format!("address pin {pin} has no effect: it is open, stuck, or joined to a stronger one"),
@@ -184,7 +184,8 @@ mod tests {
 
     fn verdict(place: fn(u32) -> u32, store: fn(u32, u32) -> u32) -> String {
         let mut memory = Flawed { words: vec![0; MEMORY_WORDS as usize], place, store };
-        check(&mut memory, Duration::MAX).unwrap_or_else(|diagnosis| diagnosis.cause)
+        check(&mut memory, hal6_bsp::Board::Ulx3s.description().sdram.unwrap(), Duration::MAX)
+            .unwrap_or_else(|diagnosis| diagnosis.cause)
     }
 
     #[test]

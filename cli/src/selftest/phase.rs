@@ -2,7 +2,7 @@
 
 use hal6_protocol::diagnostics::MemoryReport;
 
-use super::{Diagnosis, Outcome};
+use super::diagnosis::{Diagnosis, Outcome};
 
 /// A narrower window leaves no margin for the board to warm up.
 const NARROWEST_NANOSECONDS: f64 = 0.6;

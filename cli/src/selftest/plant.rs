@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use hal6_bsp::{Board, ulx3s};
+use hal6_bsp::Board;
 use hal6_sim::{Faulty, LinkKind, Setup};
 
 use crate::device::{DeviceOptions, Port};
@@ -50,7 +50,7 @@ impl FromStr for Plant {
                 _ => return Err("it needs two address pins from 0 to 12, as in joined=3,4".into()),
             },
             ("no-phase", "") => Self::NoPhase,
-            ("window", phase) => Self::Window(below(ulx3s::phase_steps(ulx3s::CLOCK_MHZ), phase)?),
+            ("window", phase) => Self::Window(phase.trim().parse().map_err(|_| "it needs a phase after the =")?),
             ("baud", "") => Self::Baud,
             ("noise", "") => Self::Noise,
             ("other-board", "") => Self::OtherBoard,
@@ -65,6 +65,7 @@ pub fn simulate(device: &DeviceOptions, plants: &[Plant], mut baud: Option<u32>)
     let (mut board, mut setup) = (device.board()?, Setup::default());
     (setup.link, setup.calibrate) = (Some(device.link()), true);
     let usual = setup.wiring;
+    let no_sdram = |board: Board| Failure::input(format!("--plant: the {board} has no SDRAM"));
     for plant in plants {
         let wiring = &mut setup.wiring;
         match *plant {
@@ -72,18 +73,28 @@ pub fn simulate(device: &DeviceOptions, plants: &[Plant], mut baud: Option<u32>)
             Plant::StuckHigh(pin) => wiring.stuck_high = (wiring.stuck_high.value() | 1 << pin).into(),
             Plant::Joined(a, b) => wiring.joined = (wiring.joined.value() | 1 << a | 1 << b).into(),
             Plant::NoPhase => wiring.window_width = 0.into(),
-            Plant::Window(phase) => wiring.window_first = phase.into(),
+            Plant::Window(phase) => {
+                let steps = (device.board()?.description().sdram.ok_or_else(|| no_sdram(board))?.phase_steps)();
+                if phase >= steps {
+                    return Err(Failure::input(format!("--plant window: it needs a phase from 0 to {}", steps - 1)));
+                }
+                wiring.window_first = phase.into();
+            }
             Plant::Baud if device.link() != LinkKind::Uart => {
                 return Err(Failure::input("--plant baud: an FT232H has no baud rate"));
             }
             Plant::Baud => baud = baud.or(Some(WRONG_BAUD)),
             Plant::Noise => {}
-            Plant::OtherBoard => board = if device.board()? == Board::Ulx3s { Board::Cu } else { Board::Ulx3s },
+            Plant::OtherBoard => {
+                let profile = device.board()?.description().profile;
+                let other = Board::ALL.iter().find(|other| other.description().profile != profile);
+                board = *other.expect("each profile has a board");
+            }
             Plant::Sampler => setup.faulty_sampler = true,
         }
     }
-    if setup.wiring != usual && board != Board::Ulx3s {
-        return Err(Failure::input(format!("--plant: the {board} has no SDRAM")));
+    if setup.wiring != usual && board.description().sdram.is_none() {
+        return Err(no_sdram(board));
     }
     let mut port = device.simulate(board, setup, baud)?;
     if plants.contains(&Plant::Noise) {

@@ -9,7 +9,7 @@ use hal6_api::{
 use hal6_verify::compare::compare;
 use hal6_verify::sketch::{Corner, Sketch, level, tl, xyz};
 
-use super::{Diagnosis, Outcome};
+use super::diagnosis::{Diagnosis, Outcome};
 
 /// Wider than a tile of either profile.
 const TARGET: Target = Target::new(72, 20);

@@ -1,5 +1,6 @@
-// What surrounds a built design: the host's UART, and on the ULX3S the SDRAM. It touches only pins.
-// CLOCK_HZ and BAUD are defined before it.
+// The test bench of a built design: the host's UART, and the SDRAM if the board has one. It touches only pins.
+// These macros come from the board's description: CLOCK_HZ, BAUD, SDRAM, and HELD_HIGH, which connects the
+// remaining inputs.
 
 module top (
     input clock,
@@ -12,10 +13,10 @@ module top (
     assign busy = 1;
     assign fault = 0;
 
-    // Each phase gains the bit rate every clock, and a bit has passed when it reaches the clock rate.
-    reg [31:0] send_phase = 0, hear_phase = 0;
+    // Phase accumulators: each adds the baud rate every clock, and a bit has passed when it reaches the clock rate.
+    reg [31:0] send_phase = 0, receive_phase = 0;
     reg [9:0] sending = 1;
-    reg [3:0] to_send = 0, to_hear = 0;
+    reg [3:0] to_send = 0, to_receive = 0;
 
     // The host starts once LED 0 is lit, and leaves no gap between bytes.
     wire send_tick = send_phase >= `CLOCK_HZ;
@@ -27,16 +28,16 @@ module top (
     end
 
     // It samples the middle of each bit, and drops a byte that has no stop bit.
-    wire hear_tick = hear_phase >= `CLOCK_HZ;
+    wire receive_tick = receive_phase >= `CLOCK_HZ;
     always @(posedge clock) begin
-        hear_phase <= hear_phase + `BAUD - (hear_tick ? `CLOCK_HZ : 0);
-        tx$valid <= to_hear == 1 && hear_tick && from_board;
-        if (to_hear == 0) begin
-            hear_phase <= `CLOCK_HZ / 2 + `BAUD;
-            if (!from_board) to_hear <= 10;
-        end else if (hear_tick) begin
-            to_hear <= to_hear - 1;
-            if (to_hear != 1) tx$data <= {from_board, tx$data[7:1]};
+        receive_phase <= receive_phase + `BAUD - (receive_tick ? `CLOCK_HZ : 0);
+        tx$valid <= to_receive == 1 && receive_tick && from_board;
+        if (to_receive == 0) begin
+            receive_phase <= `CLOCK_HZ / 2 + `BAUD;
+            if (!from_board) to_receive <= 10;
+        end else if (receive_tick) begin
+            to_receive <= to_receive - 1;
+            if (to_receive != 1) tx$data <= {from_board, tx$data[7:1]};
         end
     end
 
@@ -46,8 +47,8 @@ module top (
     wire [12:0] address;
     wire [15:0] data;
     hal6 board (
-        .oscillator(clock), .uart_rx(sending[0]), .uart_tx(from_board), .led(led),
-        .sdram_command_n(command), .sdram_bank(bank), .sdram_address(address), .sdram_data(data), .esp32_enable(1'b1)
+        `HELD_HIGH .oscillator(clock), .uart_rx(sending[0]), .uart_tx(from_board), .led(led),
+        .sdram_command_n(command), .sdram_bank(bank), .sdram_address(address), .sdram_data(data)
     );
 
     // Bursts of two, with a CAS latency of 2. The chip's timing rules are checked on the RTL, not here,
@@ -56,19 +57,19 @@ module top (
     reg [15:0] halves[0:16777215];
     reg [12:0] rows[0:3];
     reg [2:0] last_command;
-    reg [23:0] last_place;
+    reg [23:0] last_index;
     reg [16:0] fetched = 0, driven = 0;
     wire second = last_command == READ || last_command == WRITE;
     wire [2:0] action = second ? last_command : command;
-    wire [23:0] place = second ? last_place ^ 1 : {rows[bank], bank, address[8:0]};
+    wire [23:0] index = second ? last_index ^ 1 : {rows[bank], bank, address[8:0]};
     assign data = driven[16] ? driven[15:0] : 16'bz;
     always @(posedge clock) begin
-        {last_command, last_place} <= {command, place};
-        {driven, fetched} <= {fetched, action == READ, halves[place]};
-        if (action == WRITE) halves[place] <= data;
+        {last_command, last_index} <= {command, index};
+        {driven, fetched} <= {fetched, action == READ, halves[index]};
+        if (action == WRITE) halves[index] <= data;
         if (command == ACTIVATE) rows[bank] <= address;
     end
 `else
-    hal6 board (.oscillator(clock), .reset_n(1'b1), .uart_rx(sending[0]), .uart_tx(from_board), .led(led));
+    hal6 board (`HELD_HIGH .oscillator(clock), .uart_rx(sending[0]), .uart_tx(from_board), .led(led));
 `endif
 endmodule

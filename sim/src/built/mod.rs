@@ -1,8 +1,9 @@
-//! What `hal6 synth` built, on a bench that drives its pins.
+//! Gate-level simulation: the design that `hal6 synth` built, in a test bench that drives its pins.
 
 use std::path::Path;
 
 use hal6_api::{Error, Result};
+use hal6_bsp::description::Family;
 use hal6_bsp::{Board, Rates};
 
 /// The ECP5's buses, which its cells have as single pins.
@@ -25,12 +26,17 @@ pub fn verilog(board: Board, folder: &Path, rates: Rates) -> Result<String> {
         hal6_bsp::Error::NotBuilt { .. } => Error::Invalid(error.to_string()),
         _ => Error::device(error.to_string()),
     })?;
-    let cells = match board {
-        Board::Ulx3s => format!("`define SDRAM\n{}{}", ecp5_macros(), include_str!("ecp5.v")),
-        _ => include_str!("ice40.v").into(),
+    let description = board.description();
+    let cells = match description.fpga.family {
+        Family::Ecp5 => ecp5_macros() + include_str!("ecp5.v"),
+        Family::Ice40 => include_str!("ice40.v").into(),
+        family => return Err(Error::Unsupported(format!("simulating the cells of the {family:?}"))),
     };
+    let sdram = if description.sdram.is_some() { "`define SDRAM\n" } else { "" };
+    let held_high = String::from_iter(description.inputs_held_high.iter().map(|port| format!(".{port}(1'b1), ")));
     let (clock_hz, baud, bench) = (rates.clock_hz, rates.baud, include_str!("bench.v"));
-    Ok(format!("`define CLOCK_HZ {clock_hz}\n`define BAUD {baud}\n{cells}{design}{bench}"))
+    let macros = format!("`define CLOCK_HZ {clock_hz}\n`define BAUD {baud}\n`define HELD_HIGH {held_high}\n{sdram}");
+    Ok(format!("{macros}{cells}{design}{bench}"))
 }
 
 fn ecp5_macros() -> String {

@@ -2,8 +2,10 @@
 //
 // Arguments: the quiet clocks that make the design idle; in a tracing build, a VCD file with the first
 // clock to write and the one after the last; and any plusargs for the design.
-// Each request is a Request and its bytes. Each answer is an Answer and its bytes.
+// Each request is a Request and its bytes. Each answer is an Answer and its bytes. What the design prints goes to
+// standard error, and is flushed before the answer.
 
+#include <csignal>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -20,7 +22,7 @@ struct Request {
 };
 
 struct Answer {
-    uint32_t clocks, taken, output_clocks, idle, fault, length;
+    uint32_t clocks, taken, output_clocks, idle, fault, stopped, length;
 };
 
 int main(int count, char** arguments) {
@@ -29,7 +31,12 @@ int main(int count, char** arguments) {
     FILE* answers = fdopen(dup(STDOUT_FILENO), "wb");
     dup2(STDERR_FILENO, STDOUT_FILENO);
 
+    // Verilator aborts after it has printed an error of its own, as when logic does not settle. That needs no core dump.
+    std::signal(SIGABRT, [](int) { _exit(EXIT_FAILURE); });
+
     VerilatedContext context;
+    // `$stop` and `$fatal` then only set `gotFinish`, as `$finish` does.
+    context.fatalOnError(false);
     context.commandArgs(count, arguments);
     context.traceEverOn(VM_TRACE);
     Vtop top{&context};
@@ -56,9 +63,10 @@ int main(int count, char** arguments) {
         if (std::fread(input.data(), 1, length, stdin) != length) break;
         output.clear();
         Answer answer{};
-        // Verilator writes the `$` of rust-hdl's port names as `__024`.
-        for (uint32_t quiet = 0; answer.clocks < most_clocks && !answer.idle && !answer.fault; answer.clocks++) {
+        auto goes_on = [&] { return !answer.idle && !answer.fault && !context.gotFinish(); };
+        for (uint32_t quiet = 0; answer.clocks < most_clocks && goes_on(); answer.clocks++) {
             const bool offering = answer.taken < length;
+            // Verilator writes the `$` of rust-hdl's port names as `__024`.
             top.rx__024valid = offering;
             top.rx__024data = offering ? input[answer.taken] : 0;
             top.tx__024ready = true;
@@ -74,7 +82,9 @@ int main(int count, char** arguments) {
             answer.fault = top.fault;
             set_clock(true);
         }
+        answer.stopped = context.gotFinish();
         answer.length = output.size();
+        std::fflush(stdout);
         std::fwrite(&answer, sizeof answer, 1, answers);
         std::fwrite(output.data(), 1, output.size(), answers);
         std::fflush(answers);

@@ -3,6 +3,7 @@
 
 mod build;
 mod cache;
+mod console;
 
 pub use build::is_installed;
 
@@ -13,12 +14,25 @@ use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use hal6_api::{Error, Result};
+use rust_hdl_core::module_defines::ModuleDefines;
+use rust_hdl_core::prelude::Block;
 
-use crate::simulator::{Batch, Engine, QUIET_CLOCKS};
+use self::console::Console;
+use crate::engine::{Batch, Engine, QUIET_CLOCKS};
 
 pub struct Verilated {
     process: Child,
     answers: BufReader<ChildStdout>,
+    console: Console,
+    /// Why the design has stopped. Every later batch reports it again.
+    stop_message: Option<String>,
+}
+
+/// A design's Verilog, with the top module that the harness expects.
+pub fn verilog_of(top: &dyn Block) -> String {
+    let mut modules = ModuleDefines::default();
+    top.accept("top", &mut modules);
+    modules.defines()
 }
 
 /// A user's own Verilog.
@@ -42,28 +56,41 @@ pub fn start(verilog: &str, plusargs: &[&str], waveform: Option<(&Path, &Range<u
         command.arg(path).args([clocks.start, clocks.end].map(|clock| clock.to_string()));
     }
     command.args(plusargs.iter().map(|name| format!("+{name}")));
-    let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(failed)?;
+    let (console, printed) = Console::new().map_err(failed)?;
+    let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(printed).spawn().map_err(failed)?;
     let answers = BufReader::new(process.stdout.take().expect("it was piped"));
-    Ok(Verilated { process, answers })
+    Ok(Verilated { process, answers, console, stop_message: None })
 }
 
 impl Verilated {
     fn exchange(&mut self, input: &[u8], most_clocks: u32) -> io::Result<Batch> {
-        let requests = self.process.stdin.as_mut().expect("it was piped");
+        // Waiting for a process that has crashed closes its input.
+        let requests = self.process.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
         requests
             .write_all(&[[most_clocks, input.len() as u32].map(u32::to_ne_bytes).as_flattened(), input].concat())?;
-        let mut answer = [[0; 4]; 6];
+        let mut answer = [[0; 4]; 7];
         self.answers.read_exact(answer.as_flattened_mut())?;
-        let [clocks, taken, output_clocks, idle, fault, length] = answer.map(u32::from_ne_bytes);
+        let [clocks, taken, output_clocks, idle, fault, stopped, length] = answer.map(u32::from_ne_bytes);
         let mut output = vec![0; length as usize];
         self.answers.read_exact(&mut output)?;
-        Ok(Batch { clocks, taken: taken as usize, output, output_clocks, idle: idle != 0, fault: fault as u8 })
+        if stopped != 0 && self.stop_message.is_none() {
+            self.stop_message = Some(self.console.last_lines());
+        }
+        self.console.forward();
+        let (taken, stop_message) = (taken as usize, self.stop_message.clone());
+        Ok(Batch { clocks, taken, output, output_clocks, idle: idle != 0, fault: fault as u8, stop_message })
+    }
+
+    /// The error for a process that no longer answers: how it ended, and what it printed last.
+    fn crash(&mut self) -> Error {
+        let status = self.process.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
+        Error::device(format!("the simulator has ended ({status})\n{}", self.console.last_lines()).trim_end())
     }
 }
 
 impl Engine for Verilated {
     fn run(&mut self, input: &[u8], most_clocks: u32) -> Result<Batch> {
-        self.exchange(input, most_clocks).map_err(|error| Error::device(format!("the simulator has ended: {error}")))
+        self.exchange(input, most_clocks).map_err(|_| self.crash())
     }
 }
 
@@ -71,5 +98,6 @@ impl Drop for Verilated {
     /// Waiting closes its input first. Once it has ended, its waveform is complete.
     fn drop(&mut self) {
         self.process.wait().ok();
+        self.console.forward();
     }
 }

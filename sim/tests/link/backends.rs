@@ -55,3 +55,26 @@ fn a_verilog_file_runs_in_place_of_the_design() {
     inverter.send(&[0x0f, 0x55]).unwrap();
     assert_eq!(inverter.receive(Duration::ZERO).unwrap(), [0xf0, 0xaa]);
 }
+
+#[test]
+fn a_design_that_stops_itself_gives_an_error_with_what_it_printed() {
+    let backend = Backend::Verilog(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/link/stopper.v").into());
+    let errors = |byte: u8| {
+        let mut stopper = Simulator::of(rig(), CLOCK_HZ, &backend).unwrap();
+        stopper.send(&[0, 0, byte, 0]).unwrap();
+        [(); 2].map(|()| stopper.receive(Duration::ZERO).unwrap_err()).map(|error| {
+            assert!(!error.is_bad_input(), "{error}");
+            error.to_string()
+        })
+    };
+    for error in errors(1) {
+        assert!(
+            error.contains("the simulation stopped at clock 3: FIFO overflow in ") && error.ends_with("top"),
+            "{error}"
+        );
+    }
+    for (byte, message) in [(2, "an assertion has failed"), (3, "$stop"), (4, "$finish"), (5, "did not converge")] {
+        let [error, _] = errors(byte);
+        assert!(error.contains(message) && !error.contains("signal"), "{error}");
+    }
+}

@@ -45,7 +45,8 @@ impl Logic for Outer {
 fn constant_blocks_start_and_glitches_settle() {
     let folder = TempDir::new().unwrap();
     let bench = "\nmodule bench; outer outer(); initial #1 $write(\"%h\", outer.o); endmodule\n";
-    fs::write(folder.path().join("bench.v"), for_icarus(&generate("outer", Outer::default)) + bench).unwrap();
+    fs::write(folder.path().join("bench.v"), for_icarus(&generate("outer", || Box::new(Outer::default()))) + bench)
+        .unwrap();
     let script = "iverilog -o bench bench.v && timeout -s KILL 20 vvp -n bench";
     let output = Command::new("sh").args(["-c", script]).current_dir(&folder).output().unwrap();
     assert_eq!(output.stdout, b"9", "{output:?}");

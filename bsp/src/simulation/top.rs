@@ -22,5 +22,7 @@ pub trait Top: Block + Send + 'static {
     fn pins(&mut self) -> Pins<'_>;
 
     /// What a code on `fault` means.
-    fn explain(fault: u8) -> String;
+    fn explain(fault: u8) -> String
+    where
+        Self: Sized;
 }
