@@ -66,9 +66,9 @@ impl VerilogVisitor for Statements {
         self.visit_assignment(target, value);
     }
 
-    /// A second turn follows the reads of the first.
-    fn visit_loop(&mut self, turns: &VerilogLoop) {
-        (0..2).for_each(|_| self.visit_block(&turns.block));
+    /// A second iteration follows the reads of the first.
+    fn visit_loop(&mut self, repeated: &VerilogLoop) {
+        (0..2).for_each(|_| self.visit_block(&repeated.block));
     }
 }
 

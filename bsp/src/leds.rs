@@ -1,4 +1,4 @@
-//! What the LEDs say.
+//! The status LEDs.
 
 use hal6_rtl::prelude::*;
 

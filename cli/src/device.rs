@@ -22,19 +22,19 @@ pub const SCREEN: Target = Target::new(640, 480);
 
 pub type Gpu = hal6_driver::Gpu<Box<dyn Transport + Send>>;
 
-/// How many such frames a board's core draws in a second. One with video keeps their vertices and textures; one
-/// without needs the link for all of each.
+/// The frame rate for frames like this one. A board with video keeps vertices and textures in its own memory, so only
+/// the core's clocks count. One without must be sent everything for each frame, so the link's time counts too.
 pub fn frame_rate(gpu: &Gpu, frame: &Statistics) -> f64 {
     if gpu.has_video() { 1e6 * frame.clock_mhz / frame.core_cycles.max(1) as f64 } else { 1.0 / frame.board_seconds }
 }
 
 /// Each frame is sent while the last is drawn, and none waits for the vertical sync.
-pub fn flat_out() -> Presentation {
+pub fn unthrottled() -> Presentation {
     Presentation::default().with_vsync(false).with_overlap(true)
 }
 
 /// Puts a blank frame of `size` on the board's screen, if it has one, and counts from there. Scan-out
-/// then takes the share of the memory's time that it does while a program shows such frames.
+/// then uses as much memory bandwidth as it does while a program shows such frames.
 pub fn start_screen(gpu: &mut Gpu, size: Target) -> Result {
     if gpu.has_video() {
         gpu.set_target(Target::new(size.width.min(SCREEN.width), size.height.min(SCREEN.height)))?;
@@ -42,11 +42,11 @@ pub fn start_screen(gpu: &mut Gpu, size: Target) -> Result {
         gpu.set_presentation(Presentation::default())?;
         gpu.present()?;
     }
-    gpu.set_presentation(flat_out())?;
+    gpu.set_presentation(unthrottled())?;
     Ok(gpu.reset_statistics()?)
 }
 
-/// An open way to a board, real or simulated.
+/// An open connection to a board, real or simulated.
 pub struct Port {
     pub transport: Box<dyn Transport + Send>,
     /// The baud rate that the host uses. An FT232H has none, and nor has a simulation unless one was asked for.
@@ -90,7 +90,7 @@ pub struct DeviceOptions {
     /// The board's serial port, or an FT232H's serial number or location [default: that of the one board on USB]
     #[arg(long, value_name = "PATH")]
     port: Option<String>,
-    /// The serial port's rate, for a bitstream that was built with `hal6 synth --baud` [default: the board's usual one]
+    /// The serial port's rate, for a bitstream that was built with `hal6 synth --baud` [default: the board's highest]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1200..=12_000_000))]
     baud: Option<u32>,
     #[command(flatten)]
@@ -205,11 +205,11 @@ impl DeviceOptions {
             }
         };
         let mut gpu = Box::new(Gpu::connect(transport)?);
-        gpu.set_presentation(flat_out())?;
+        gpu.set_presentation(unthrottled())?;
         Ok(Renderer::Hardware { gpu, _waveform: waveform })
     }
 
-    /// Opens the way to a real board.
+    /// Opens the connection to a real board.
     pub fn open_port(&self, baud: Option<u32>) -> Result<Port> {
         let chip = match (self.link(), self.port.as_deref()) {
             // What `hal6 serve` offers is a serial port, whichever link is named.

@@ -36,15 +36,15 @@ enum Hal6 {
     Explain(explain::Arguments),
     /// Orbit a scene or a model in a window
     View(view::Arguments),
-    /// Count clocks: rates, and what each unit did
+    /// Measure fill rate, triangle rate and frame rate, and each unit's utilisation
     Bench(bench::Arguments),
     /// Write a board's design, and the core alone, as Verilog
     Verilog(commands::board::Verilog),
     /// Make a board's bitstream, with a report of its size and speed
     Synth(commands::board::Synth),
-    /// Choose the sites of the ULX3S's block RAMs and multipliers, from a netlist
+    /// Choose the sites of an ECP5-85F's block RAMs and multipliers, from a netlist
     Floorplan(floorplan::Arguments),
-    /// Load a bitstream into a board, and greet it
+    /// Load a bitstream into a board, and check that it answers
     Flash(flash::Arguments),
     /// Test a board a layer at a time, and say what to try if one fails
     Selftest(commands::selftest::Arguments),

@@ -9,7 +9,7 @@ use hal6_scene::{Player, Scene};
 use crate::device::{Gpu, start_screen};
 use crate::failure::Result;
 
-/// The radians that the camera moves for a further frame.
+/// The radians that the camera moves from one frame to the next.
 pub const CAMERA_STEP: f32 = 0.05;
 
 /// The frames that are made of a scene which presents fewer than two.
@@ -54,6 +54,6 @@ impl Rate {
 impl fmt::Display for Rate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { link, seen, core, bytes } = self;
-        write!(f, "{link}: {seen:.1} frames a second, of {bytes} bytes each; the core alone, {core:.1}")
+        write!(f, "{link}: {seen:.1} frames a second, {bytes} bytes a frame; the core alone: {core:.1} frames a second")
     }
 }

@@ -110,7 +110,7 @@ impl Layout {
         changes.sum()
     }
 
-    /// Tries so many moves for each cluster, of up to `range` tiles, and gives the share of them that were taken.
+    /// Tries so many moves for each cluster, of up to `range` tiles, and gives the fraction that were accepted.
     pub fn sweep(
         &mut self,
         wires: &Neighbours,

@@ -66,7 +66,7 @@ const FOURS: [usize; 13] = [4, 13, 22, 31, 40, 49, 58, 69, 78, 87, 96, 105, 114]
 /// The sites in a row.
 pub const COLUMNS: usize = 4 * FOURS.len();
 
-/// A place for one hard block.
+/// The location of one hard block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Site {
     pub row: usize,

@@ -64,7 +64,7 @@ impl Clusters {
             (one + other <= largest).then(|| (strength / (one * other).sqrt(), a, b, one + other))
         }));
         candidates.sort_by(|one, other| other.0.total_cmp(&one.0));
-        // The weaker bonds wait, so that a cluster whose best partner is taken does not settle for a stranger.
+        // Weak edges wait for a later round, so that a cluster whose best match is taken does not take a poor one.
         candidates.truncate(candidates.len().div_ceil(4).max(50));
 
         let mut merged = vec![None; self.kinds.len()];

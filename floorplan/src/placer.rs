@@ -129,7 +129,7 @@ impl<'a> Placer<'a> {
             let temperature = first * (last / first).powf(step as f32 / schedule.steps as f32);
             let taken =
                 layout.sweep(&wiring.neighbours(&weights), schedule.moves, range, temperature, &mut self.random);
-            // Annealing gains most when a fair share of its moves are taken.
+            // Annealing gains most when a fair fraction of its moves are accepted.
             range = (range * (0.75 + taken)).clamp(8.0, WIDTH);
             let timing = self.analyser.analyse(&cell_points(&layout));
             for (weight, gradient) in weights.iter_mut().zip(timing.gradients) {

@@ -8,7 +8,7 @@ use crate::netlist::{Connection, Netlist};
 const HARMLESS: f32 = 7.0;
 /// Beyond this excess the cost grows only linearly, so that a few paths do not rule a placement that is still rough.
 const STEEPEST: f32 = 4.0;
-/// Paths that arrive within about this time of the latest share the blame with it.
+/// Paths that arrive within about this time of the latest count as critical too.
 const NEARLY_AS_LATE: f32 = 0.3;
 
 /// The timing of one placement.
@@ -81,14 +81,14 @@ impl<'a> Analyser<'a> {
     pub fn analyse(&self, points: &[Point]) -> Timing {
         // The cells of a cluster share a point, but would not share a tile.
         let (at_cells, at_sinks) = self.arrivals(|wire| points[wire.from].distance(points[wire.to]).max(1.0));
-        let share = |index: usize, to: usize| ((at_sinks[index] - at_cells[to]) / NEARLY_AS_LATE).max(-20.0).exp();
-        let mut shares = vec![0.0; at_cells.len()];
+        let weight = |index: usize, to: usize| ((at_sinks[index] - at_cells[to]) / NEARLY_AS_LATE).max(-20.0).exp();
+        let mut total_weights = vec![0.0; at_cells.len()];
         for (index, connection) in self.in_order().filter(|(_, connection)| !connection.input.is_endpoint) {
-            shares[connection.to] += share(index, connection.to);
+            total_weights[connection.to] += weight(index, connection.to);
         }
 
         let mut timing = Timing { slowest_path: 0.0, penalty: 0.0, gradients: vec![0.0; at_sinks.len()] };
-        let mut blame = vec![0.0; at_cells.len()];
+        let mut criticality = vec![0.0; at_cells.len()];
         for (index, &Connection { from, to, input, .. }) in self.in_order().rev() {
             if input.is_endpoint {
                 let excess = (at_sinks[index] - HARMLESS).max(0.0);
@@ -96,10 +96,10 @@ impl<'a> Analyser<'a> {
                 timing.gradients[index] = curved * curved;
                 timing.penalty += curved * curved * (curved / 3.0 + excess - curved);
                 timing.slowest_path = timing.slowest_path.max(at_sinks[index]);
-            } else if blame[to] > 1e-4 {
-                timing.gradients[index] = blame[to] * share(index, to) / shares[to];
+            } else if criticality[to] > 1e-4 {
+                timing.gradients[index] = criticality[to] * weight(index, to) / total_weights[to];
             }
-            blame[from] += timing.gradients[index];
+            criticality[from] += timing.gradients[index];
         }
         timing
     }

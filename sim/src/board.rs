@@ -98,7 +98,7 @@ fn start(board: Board, backend: &Backend, straps: Straps, faulty_sampler: bool) 
     };
     let verilog = || match backend {
         Backend::Built(folder) => built::verilog(board, folder, rates),
-        _ if faulty_sampler => Ok(spoil_sampler(board, &Simulator::verilog(board)?)),
+        _ if faulty_sampler => Ok(plant_sampler_fault(board, &Simulator::verilog(board)?)),
         _ => Simulator::verilog(board),
     };
     let (make, explain) = (board.description().simulated, board.description().explain_fault);
@@ -109,7 +109,7 @@ fn start(board: Board, backend: &Backend, straps: Straps, faulty_sampler: bool) 
     Ok(simulator.with_baud(rates.baud))
 }
 
-fn spoil_sampler(board: Board, verilog: &str) -> String {
+fn plant_sampler_fault(board: Board, verilog: &str) -> String {
     let lerp = if board.description().profile == Profile::Wide { "bilinear" } else { "lerp" };
     verilog.replace(&format!(".weight({lerp}$weight)"), &format!(".weight({lerp}$weight ^ 9'd32)"))
 }

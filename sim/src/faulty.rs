@@ -1,4 +1,4 @@
-//! A bad cable, for testing.
+//! A transport that injects errors into another, for testing.
 
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ pub struct Faulty<T> {
 }
 
 impl<T> Faulty<T> {
-    /// Harms one byte in `spacing` on average. The same seed harms the same bytes.
+    /// Corrupts one byte in `spacing` on average. The same seed corrupts the same bytes.
     pub fn new(transport: T, seed: u64, spacing: u32) -> Self {
         Self { transport, rng: StdRng::seed_from_u64(seed), spacing: spacing.max(1), faults: 0 }
     }
@@ -27,11 +27,11 @@ impl<T> Faulty<T> {
         self.faults
     }
 
-    fn harm(&mut self, bytes: &[u8]) -> Vec<u8> {
-        let mut harmed = Vec::with_capacity(bytes.len());
+    fn corrupt(&mut self, bytes: &[u8]) -> Vec<u8> {
+        let mut corrupted = Vec::with_capacity(bytes.len());
         for &byte in bytes {
             if !self.rng.random_ratio(1, self.spacing) {
-                harmed.push(byte);
+                corrupted.push(byte);
                 continue;
             }
             self.faults += 1;
@@ -39,23 +39,23 @@ impl<T> Faulty<T> {
             let noise = [FLAG, ESCAPE, self.rng.random(), self.rng.random()][self.rng.random_range(0..4)];
             match self.rng.random_range(0..3) {
                 0 => {}
-                1 => harmed.push(if noise == byte { !byte } else { noise }),
-                _ => harmed.extend([noise, byte]),
+                1 => corrupted.push(if noise == byte { !byte } else { noise }),
+                _ => corrupted.extend([noise, byte]),
             }
         }
-        harmed
+        corrupted
     }
 }
 
 impl<T: Transport> Transport for Faulty<T> {
     fn send(&mut self, bytes: &[u8]) -> Result<()> {
-        let harmed = self.harm(bytes);
-        self.transport.send(&harmed)
+        let corrupted = self.corrupt(bytes);
+        self.transport.send(&corrupted)
     }
 
     fn receive(&mut self, timeout: Duration) -> Result<Vec<u8>> {
         let bytes = self.transport.receive(timeout)?;
-        Ok(self.harm(&bytes))
+        Ok(self.corrupt(&bytes))
     }
 
     fn now(&self) -> Duration {

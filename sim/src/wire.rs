@@ -1,4 +1,4 @@
-//! The time that bytes spend between the host and a board: USB's delay, and the link's rate.
+//! A timing model of the link between the host and a board: USB's latency, and the link's bandwidth.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -15,10 +15,10 @@ const PIECE_BYTES: usize = 1100;
 
 pub struct Wire {
     seconds_per_byte: f64,
-    /// The two directions take turns.
-    shared: bool,
-    /// The bytes that the board may give before it has to wait for the link.
-    slack: usize,
+    /// The link is half duplex: both directions use the same bandwidth.
+    half_duplex: bool,
+    /// The bytes that the link buffers before the board has to wait.
+    buffer_bytes: usize,
     /// Pieces for the board, each with when it can start; and when the link is free to carry the first.
     down: VecDeque<(Duration, Vec<u8>)>,
     down_free: Duration,
@@ -30,12 +30,12 @@ pub struct Wire {
 impl Wire {
     pub fn new(kind: LinkKind, baud: u32) -> Self {
         // A UART sends ten bits for a byte, and has a few registers. An FT232H has a buffer.
-        let (rate, shared, slack) = match kind {
+        let (rate, half_duplex, buffer_bytes) = match kind {
             LinkKind::Ft232h => (LinkKind::FT232H_RATE, true, 1024),
             _ => (f64::from(baud) / 10.0, false, 32),
         };
         let (down, down_free, up, up_free) = Default::default();
-        Self { seconds_per_byte: 1.0 / rate, shared, slack, down, down_free, up, up_free }
+        Self { seconds_per_byte: 1.0 / rate, half_duplex, buffer_bytes, down, down_free, up, up_free }
     }
 
     fn duration(&self, bytes: usize) -> Duration {
@@ -60,7 +60,7 @@ impl Wire {
         let duration = self.duration(bytes.len());
         self.up_free = self.up_free.max(now) + duration;
         self.up.push_back((self.up_free + DELAY, bytes));
-        if self.shared {
+        if self.half_duplex {
             let start = self.down.front().map_or(now, |&(start, _)| start.min(now));
             self.down_free = self.down_free.max(start) + duration;
         }
@@ -75,7 +75,7 @@ impl Wire {
     /// the link stands still.
     pub fn deliver_down(&mut self, waiting: &mut Vec<u8>, now: Duration) {
         while let Some(arrival) = self.next_down().filter(|&arrival| arrival <= now) {
-            if self.shared && waiting.len() > PIECE_BYTES {
+            if self.half_duplex && waiting.len() > PIECE_BYTES {
                 self.down_free = now;
                 return;
             }
@@ -95,8 +95,8 @@ impl Wire {
         self.next_down().into_iter().chain(self.up.front().map(|&(arrival, _)| arrival)).min()
     }
 
-    /// Until when the board would be waiting to give the bytes that it has given already.
+    /// The time until which the link's back-pressure stalls the board.
     pub fn holds_board_until(&self) -> Duration {
-        self.up_free.saturating_sub(self.duration(self.slack))
+        self.up_free.saturating_sub(self.duration(self.buffer_bytes))
     }
 }

@@ -1,4 +1,4 @@
-//! The board for a simulator: bytes in place of the serial pins.
+//! The top level for simulation, with byte streams in place of the UART.
 
 use hal6_rtl::prelude::*;
 use hal6_rtl_compact::Core;

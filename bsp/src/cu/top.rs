@@ -1,4 +1,4 @@
-//! The board as the FPGA tools see it.
+//! The top level for synthesis: the core with its PLL, UART and LEDs.
 
 use hal6_rtl::link::Uart;
 use hal6_rtl::prelude::*;
@@ -65,8 +65,8 @@ impl Logic for Top {
         self.clock.next = self.pll.clock.val();
         clock!(self, clock, core, uart, leds, heartbeat, running);
 
-        // Registers start from the bitstream's values, and the core does nothing until it hears a
-        // byte. So it is enough to keep the line at rest while the clock settles.
+        // Registers start from the bitstream's values, and the core does nothing until it receives a
+        // byte. So it is enough to hold the line idle while the clock settles.
         self.running.i.next = self.pll.locked.val() && self.reset_n.val();
         self.uart.rx_pin.next = self.uart_rx.val() || !self.running.o.val();
         self.uart_tx.next = self.uart.tx_pin.val();

@@ -1,7 +1,7 @@
 //! Moves the registers that follow the ECP5's multipliers into them, which yosys does not do.
 //!
 //! The multipliers lie in rows across the chip, far from most logic. With its own output register,
-//! the way to one and the way back from it each have a clock.
+//! the route to a multiplier and the route back each get a whole clock.
 
 use std::collections::HashMap;
 
@@ -103,7 +103,7 @@ mod tests {
 
     #[test]
     fn any_other_use_of_the_product_leaves_all_as_it_is() {
-        for (place, value) in [
+        for (pointer, value) in [
             ("/cells/high/parameters/CEMUX", json!("CE")),
             ("/cells/high/parameters/REGSET", json!("SET")),
             ("/cells/high/connections/LSR", json!([3])),
@@ -113,10 +113,10 @@ mod tests {
             ("/ports/product/bits", json!([20, 21, 12])),
         ] {
             let mut module = module();
-            *module.pointer_mut(place).unwrap() = value;
+            *module.pointer_mut(pointer).unwrap() = value;
             let before = module.clone();
             absorb_registers(&mut module);
-            assert_eq!(module, before, "{place}");
+            assert_eq!(module, before, "{pointer}");
         }
     }
 }

@@ -16,7 +16,7 @@ impl Rates {
         board.description().rates
     }
 
-    /// The default rates, with those that are given in their place. A board may round the clock to one that its PLL makes.
+    /// The default rates, except for those that are given. A board may round the clock to one that its PLL makes.
     pub fn choose(board: Board, clock_mhz: Option<f64>, baud: Option<u32>) -> Result<Self, Error> {
         let clocks = board.description().clocks;
         let clock_hz = match clock_mhz {

@@ -20,7 +20,7 @@ const UNIT_DEPTH: usize = 4;
 pub struct Report {
     /// The core's clock.
     pub clock_mhz: f64,
-    /// The serial link's bits in a second.
+    /// The UART's baud rate.
     pub baud: u32,
     /// The fastest that the core's clock could be, if the design was routed.
     pub fmax_mhz: Option<f64>,
@@ -33,7 +33,7 @@ pub struct Report {
     pub block_rams: u32,
     /// 18×18 multipliers.
     pub multipliers: u32,
-    /// Each unit's share, less that of the units listed under it. Yosys optimises across units and
+    /// Each unit's usage, less that of the units listed under it. Yosys optimises across units and
     /// names a cell after a wire near it, so a cell at a border may count for the neighbour.
     pub units: BTreeMap<String, Usage>,
 }

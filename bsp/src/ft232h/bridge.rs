@@ -1,9 +1,9 @@
-//! The bus master, with a queue each way between the chip's clock and the core's. This file only connects.
+//! Connects the FT232H's bus master to the core's byte streams, through an asynchronous FIFO in each direction.
 
 use hal6_rtl::prelude::*;
 use hal6_rtl::stream::AsyncFifo;
 
-use super::master::{BusMaster, READ_SLACK};
+use super::master::{BusMaster, READ_MARGIN};
 use super::{Driven, Sensed};
 
 /// Between an FT232H's pads and two streams of bytes. While the chip's clock stands still, nothing moves.
@@ -22,7 +22,7 @@ pub struct Bridge {
     /// To the pads.
     pub driven: Signal<Out, Driven>,
     master: BusMaster,
-    inbound: AsyncFifo<U<8>, 5, READ_SLACK>,
+    inbound: AsyncFifo<U<8>, 5, READ_MARGIN>,
     outbound: AsyncFifo<U<8>, 4>,
 }
 

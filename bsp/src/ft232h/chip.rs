@@ -1,6 +1,6 @@
 //! A model of the FT232H as a synchronous FIFO, with the FPGA's pad registers. It is for simulation only.
 //!
-//! It is as awkward as the data sheet allows. Either flag may rise at any clock, for 1 to 8 clocks, and the data pins
+//! It has the data sheet's worst-case timing. Either flag may rise at any clock, for 1 to 8 clocks, and the data pins
 //! carry noise unless they carry a byte. It has no latency timer, so bytes for the host leave only as a full USB packet
 //! or after a pulse of SIWU#.
 
@@ -62,7 +62,7 @@ impl Logic for Chip {
         self.last_pins.d.next = self.pins.q.val();
         self.sensed.next = self.captured.q.val();
 
-        // The register moves on by eight places a clock, with taps at 31 and 28. Each flag stalls once in 128 clocks.
+        // The register shifts by eight bits a clock, with taps at 31 and 28. Each flag stalls once in 128 clocks.
         self.noise.d.next = ((self.noise.q.val() << 8)
             | bits::<8>(!(self.noise.q.val().get_bits::<8>(23) ^ self.noise.q.val().get_bits::<8>(20))))
         .into();

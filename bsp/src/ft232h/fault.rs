@@ -1,4 +1,4 @@
-//! The ways in which an FPGA can misuse the chip.
+//! The protocol violations that the chip model reports.
 
 use hal6_rtl::prelude::*;
 

@@ -1,27 +1,32 @@
-//! Takes turns at reading and writing the chip's one data bus. It reads a byte each clock, and writes one in two.
+//! The master of the FT232H's bidirectional data bus, which alternates between reading and writing. It reads one byte
+//! each clock, and writes one every 2 clocks.
 //!
-//! The chip leaves under half a clock for a pin to be answered, so every pin has a register in its pad. What came of a
-//! strobe is therefore known only two clocks after it was chosen. Reading does not mind: the queue behind has room for
-//! the bytes in flight. But a byte that the chip refuses must be offered again before the next, so writing waits for
-//! each answer.
+//! The chip leaves less than half a clock to respond to a pin, so every pin has a register in its pad. Whether a strobe
+//! transferred a byte is therefore known only two clocks after it was issued. Reads are pipelined, since the FIFO that
+//! follows has a margin for the bytes in flight. Writes are not: a byte that the chip refuses must be repeated before
+//! the next one, so each write waits for its result.
 
 use hal6_rtl::prelude::*;
 
 use super::{Driven, Sensed};
 
 /// The clocks from choosing a strobe to seeing the flags at the edge where the chip took it.
-const ANSWER_LATENCY: usize = 2;
+const STROBE_LATENCY: usize = 2;
 
-/// The bytes that may still come once the master has been told that there is no room.
-pub const READ_SLACK: usize = ANSWER_LATENCY + 2;
+/// The strobes follow the state register, so reading stops this long after the decision to stop.
+const STATE_LATENCY: usize = 1;
+
+/// The bytes that may arrive from the last clock in which the FIFO had room: one in that clock, and one in each clock
+/// of the two latencies.
+pub const READ_MARGIN: usize = 1 + STATE_LATENCY + STROBE_LATENCY;
 
 codes! {
-    enum Turn {
+    enum BusState {
         Idle,
         /// OE# goes low a clock before RD#.
         Enable,
         Read,
-        /// The chip lets go of the bus.
+        /// The chip releases the bus.
         Release,
         Write,
         /// SIWU# is low for 16 clocks, which is over the 250 ns that it needs.
@@ -38,16 +43,16 @@ pub struct BusMaster {
     /// A byte from the host. It cannot be refused.
     pub data: Signal<Out, U<8>>,
     pub arrived: Signal<Out, bool>,
-    /// There is room for `READ_SLACK` more.
+    /// There is room for `READ_MARGIN` more.
     pub roomy: Signal<In, bool>,
     /// Bytes to the host.
     pub i: Rx<U<8>>,
-    turn: DFF<Turn>,
-    /// The clocks of this turn, up to 63. A turn that has had 32 gives way to the other direction.
+    state: DFF<BusState>,
+    /// The clocks spent in this state, up to 63. After 32, a read or a write yields to the other direction.
     age: DFF<U<6>>,
-    /// The last turn was a read, so a write goes first.
+    /// The last transfer was a read, so a write goes first.
     read_last: DFF<bool>,
-    was_reading: Delay<bool, ANSWER_LATENCY>,
+    was_reading: Delay<bool, STROBE_LATENCY>,
     offering: DFF<bool>,
     offered: DFF<bool>,
     /// The byte that the chip has yet to take.
@@ -62,18 +67,18 @@ pub struct BusMaster {
     can_read: Signal<Local, bool>,
     can_write: Signal<Local, bool>,
     must_flush: Signal<Local, bool>,
-    next_turn: Signal<Local, Turn>,
+    next_state: Signal<Local, BusState>,
     writes: Signal<Local, bool>,
 }
 
 impl Logic for BusMaster {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, turn, age, read_last, offering, offered, held, holding, unsent, quiet);
+        dff_setup!(self, clock, state, age, read_last, offering, offered, held, holding, unsent, quiet);
         clock!(self, clock, was_reading);
 
         // A byte moves at each edge where its strobe and the chip's flag are both low.
-        self.was_reading.i.next = self.turn.q.val() == Turn::Read;
+        self.was_reading.i.next = self.state.q.val() == BusState::Read;
         self.data.next = self.sensed.val().data;
         self.arrived.next = self.was_reading.o.val() && self.sensed.val().readable;
         self.taken.next = self.offered.q.val() && self.sensed.val().writable;
@@ -90,7 +95,7 @@ impl Logic for BusMaster {
         self.holding.d.next = self.has_byte.val();
         self.can_read.next = self.sensed.val().readable && self.roomy.val();
         self.can_write.next = self.sensed.val().writable && self.has_byte.val();
-        self.writes.next = self.turn.q.val() == Turn::Write && self.can_write.val() && !self.offering.q.val();
+        self.writes.next = self.state.q.val() == BusState::Write && self.can_write.val() && !self.offering.q.val();
         self.offering.d.next = self.writes.val();
         self.offered.d.next = self.offering.q.val();
 
@@ -99,54 +104,54 @@ impl Logic for BusMaster {
         } else if !self.quiet.q.val().all() {
             self.quiet.d.next = (self.quiet.q.val() + 1).into();
         }
-        self.unsent.d.next = self.taken.val() || (self.unsent.q.val() && self.turn.q.val() != Turn::Flush);
+        self.unsent.d.next = self.taken.val() || (self.unsent.q.val() && self.state.q.val() != BusState::Flush);
         self.must_flush.next = self.unsent.q.val() && self.quiet.q.val().all();
 
-        self.next_turn.next = self.turn.q.val();
-        match self.turn.q.val() {
-            Turn::Idle => {
+        self.next_state.next = self.state.q.val();
+        match self.state.q.val() {
+            BusState::Idle => {
                 if self.must_flush.val() {
-                    self.next_turn.next = Turn::Flush;
+                    self.next_state.next = BusState::Flush;
                 } else if self.can_write.val() && (self.read_last.q.val() || !self.can_read.val()) {
-                    self.next_turn.next = Turn::Write;
+                    self.next_state.next = BusState::Write;
                 } else if self.can_read.val() {
-                    self.next_turn.next = Turn::Enable;
+                    self.next_state.next = BusState::Enable;
                 }
             }
-            Turn::Enable => self.next_turn.next = Turn::Read,
-            Turn::Read => {
+            BusState::Enable => self.next_state.next = BusState::Read,
+            BusState::Read => {
                 self.read_last.d.next = true;
                 if !self.can_read.val()
                     || (self.age.q.val().get_bit(5) && (self.can_write.val() || self.must_flush.val()))
                 {
-                    self.next_turn.next = Turn::Release;
+                    self.next_state.next = BusState::Release;
                 }
             }
-            Turn::Write => {
+            BusState::Write => {
                 self.read_last.d.next = false;
                 if !self.can_write.val() || (self.age.q.val().get_bit(5) && self.can_read.val()) {
-                    self.next_turn.next = Turn::Idle;
+                    self.next_state.next = BusState::Idle;
                 }
             }
-            Turn::Flush => {
+            BusState::Flush => {
                 if self.age.q.val() == 15 {
-                    self.next_turn.next = Turn::Idle;
+                    self.next_state.next = BusState::Idle;
                 }
             }
-            _ => self.next_turn.next = Turn::Idle,
+            _ => self.next_state.next = BusState::Idle,
         }
-        self.turn.d.next = self.next_turn.val();
-        if self.next_turn.val() != self.turn.q.val() {
+        self.state.d.next = self.next_state.val();
+        if self.next_state.val() != self.state.q.val() {
             self.age.d.next = 0.into();
         } else if !self.age.q.val().all() {
             self.age.d.next = (self.age.q.val() + 1).into();
         }
 
         self.driven.next.data = self.next_byte.val();
-        self.driven.next.drive = self.turn.q.val() == Turn::Write;
+        self.driven.next.drive = self.state.q.val() == BusState::Write;
         self.driven.next.write = self.writes.val();
-        self.driven.next.output_enable = self.turn.q.val() == Turn::Enable || self.turn.q.val() == Turn::Read;
-        self.driven.next.read = self.turn.q.val() == Turn::Read;
-        self.driven.next.send_now = self.turn.q.val() == Turn::Flush;
+        self.driven.next.output_enable = self.state.q.val() == BusState::Enable || self.state.q.val() == BusState::Read;
+        self.driven.next.read = self.state.q.val() == BusState::Read;
+        self.driven.next.send_now = self.state.q.val() == BusState::Flush;
     }
 }

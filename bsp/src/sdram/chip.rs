@@ -1,4 +1,5 @@
-//! A model of the SDRAM chip, for both simulators.
+//! A model of the SDRAM chip and the FPGA's pad registers, for both simulators. It stores data, and reports the first
+//! protocol violation.
 
 use std::collections::HashMap;
 
@@ -6,7 +7,7 @@ use hal6_rtl::prelude::*;
 
 use super::fault::Fault;
 use super::rules::Rules;
-use super::{Command, Pins};
+use super::{CAS_LATENCY, Command, Pins};
 
 /// The chip's 2^24 half words, with one port. The native simulator keeps only those written.
 #[derive(LogicBlock, Default)]
@@ -19,6 +20,11 @@ struct Storage {
     /// The half word that the last clock read; else zero.
     read_data: Signal<Out, U<16>>,
     _halves: HashMap<usize, U<16>>,
+}
+
+impl Storage {
+    /// The clocks from `read` to `read_data`.
+    const LATENCY: usize = 1;
 }
 
 impl Logic for Storage {
@@ -50,6 +56,12 @@ end
     }
 }
 
+/// The register in each of the FPGA's input pads.
+const PAD_LATENCY: usize = 1;
+
+/// The rest of the CAS latency after the storage's own, and then the pad's register.
+const READ_DELAY: usize = CAS_LATENCY - Storage::LATENCY + PAD_LATENCY;
+
 /// The chip as the controller sees it: behind the register in each of the FPGA's pads.
 #[derive(LogicBlock)]
 pub struct Chip {
@@ -66,12 +78,11 @@ pub struct Chip {
     first_fault: DFF<Fault>,
     rows: SmallRam<U<13>, 2>,
     storage: Storage,
-    /// The last clock's command and place, for the second half of a burst.
+    /// The last clock's command and address, for the second half of a burst.
     previous: DFF<Command>,
-    previous_place: DFF<U<24>>,
-    /// The second clock of the CAS latency, then the pads' register.
-    way_back: Delay<U<16>, 2>,
-    place: Signal<Local, U<24>>,
+    previous_address: DFF<U<24>>,
+    read_delay: Delay<U<16>, READ_DELAY>,
+    address: Signal<Local, U<24>>,
     command: Signal<Local, Command>,
 }
 
@@ -90,9 +101,9 @@ impl Chip {
             rows: SmallRam::default(),
             storage: Storage::default(),
             previous: DFF::default(),
-            previous_place: DFF::default(),
-            way_back: Delay::default(),
-            place: Signal::default(),
+            previous_address: DFF::default(),
+            read_delay: Delay::default(),
+            address: Signal::default(),
             command: Signal::default(),
         }
     }
@@ -101,8 +112,8 @@ impl Chip {
 impl Logic for Chip {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, pads, first_fault, previous, previous_place);
-        clock!(self, clock, rules, rows, storage, way_back);
+        dff_setup!(self, clock, pads, first_fault, previous, previous_address);
+        clock!(self, clock, rules, rows, storage, read_delay);
         self.pads.d.next = self.pins.val();
         self.rules.pins.next = self.pads.q.val();
         if self.first_fault.q.val() == Fault::None {
@@ -116,20 +127,20 @@ impl Logic for Chip {
         self.rows.read_address.next = self.pads.q.val().bank;
 
         self.command.next = self.pads.q.val().command;
-        self.place.next =
+        self.address.next =
             ((self.rows.read_data.val() << 11) | (self.pads.q.val().bank << 9) | (self.pads.q.val().address & 511))
                 .into();
         self.previous.d.next = self.pads.q.val().command;
-        self.previous_place.d.next = self.place.val();
-        self.storage.address.next = self.place.val();
+        self.previous_address.d.next = self.address.val();
+        self.storage.address.next = self.address.val();
         if (self.previous.q.val() == Command::Read) || (self.previous.q.val() == Command::Write) {
             self.command.next = self.previous.q.val();
-            self.storage.address.next = (self.previous_place.q.val() ^ 1).into();
+            self.storage.address.next = (self.previous_address.q.val() ^ 1).into();
         }
         self.storage.read.next = self.command.val() == Command::Read;
         self.storage.write.next = self.command.val() == Command::Write;
         self.storage.write_data.next = self.pads.q.val().data;
-        self.way_back.i.next = self.storage.read_data.val();
-        self.half_word.next = self.way_back.o.val();
+        self.read_delay.i.next = self.storage.read_data.val();
+        self.half_word.next = self.read_delay.o.val();
     }
 }

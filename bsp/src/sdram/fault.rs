@@ -1,4 +1,4 @@
-//! The ways in which a controller can misuse the chip.
+//! The protocol violations that the chip model reports.
 
 use hal6_rtl::prelude::*;
 
@@ -34,7 +34,7 @@ codes! {
         ModeToCommand,
         /// refresh fell behind 8,192 rows in 64 ms
         RefreshLate,
-        /// the FPGA drove the data pins before the chip had let go of them
+        /// the FPGA drove the data pins before the chip had released them
         Contention,
         /// nothing drove the data pins during a write
         Undriven,

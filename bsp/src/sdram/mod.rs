@@ -3,12 +3,12 @@
 //! The chip is four banks of 8,192 rows of 512 half words. Each bank has one row open at most.
 //! `Activate` opens a row, `Read` and `Write` move data in it, and `Precharge` closes it.
 
+mod bank_manager;
 mod calibrator;
 mod chip;
 mod controller;
+mod data_path;
 mod fault;
-mod mover;
-mod opener;
 mod refresh;
 mod rules;
 mod splitter;
@@ -18,6 +18,8 @@ pub(crate) use calibrator::Calibrator;
 pub use chip::Chip;
 pub use controller::Controller;
 pub use fault::describe_fault;
+#[doc(hidden)]
+pub use splitter::word_address;
 pub(crate) use traces::Traces;
 #[doc(hidden)]
 pub use traces::Wiring;
@@ -30,17 +32,14 @@ pub const POWER_UP_MICROSECONDS: u32 = 200;
 /// The refreshes that it needs after that wait.
 const FIRST_REFRESHES: u32 = 8;
 
-/// The mode register: a CAS latency of 2, and sequential bursts of 2 half words.
-const MODE: u32 = 2 << 4 | 1;
+/// The clocks from a `Read` command to its first half word.
+const CAS_LATENCY: usize = 2;
 
-/// The address that makes a `Precharge` one of every bank.
+/// The mode register: that CAS latency, and sequential bursts of 2 half words.
+const MODE: u32 = (CAS_LATENCY as u32) << 4 | 1;
+
+/// A10, which makes a `Precharge` apply to all banks.
 const ALL_BANKS: u32 = 1 << 10;
-
-/// The address of the word that the controller keeps in a bank, a row and an even column.
-#[doc(hidden)]
-pub const fn word_address(bank: u32, row: u32, column: u32) -> u32 {
-    row << 10 | (bank ^ row & 3) << 8 | column >> 1
-}
 
 codes! {
     /// A command. Bits 2, 1 and 0 of its code pull RAS, CAS and WE low.
@@ -71,15 +70,15 @@ record! {
         drive: bool,
     }
 
-    /// Words that are next to each other in one row.
+    /// The part of a burst that lies in one row: consecutive words.
     pub struct Run {
         /// The bank.
         bank: U<2>,
         /// The row.
         row: U<13>,
-        /// The first word's place in the row.
+        /// The first word's index in the row.
         first: U<8>,
-        /// The last word's place.
+        /// The last word's index.
         last: U<8>,
         /// The words are written; else read.
         write: bool,

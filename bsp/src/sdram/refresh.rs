@@ -1,4 +1,4 @@
-//! Counts the refreshes that the chip is owed.
+//! The refresh timer: counts the refreshes that are due and have not been issued yet.
 
 use hal6_rtl::prelude::*;
 
@@ -11,16 +11,16 @@ const INTERVAL_NANOSECONDS: u32 = 7750;
 #[derive(LogicBlock)]
 pub struct RefreshTimer {
     pub clock: Signal<In, Clock>,
-    /// A refresh is owed.
+    /// At least one refresh is pending.
     pub due: Signal<Out, bool>,
-    /// One is made.
-    pub paid: Signal<In, bool>,
+    /// A `Refresh` command is issued in this clock.
+    pub issued: Signal<In, bool>,
     /// The chip is initialised again.
     pub restart: Signal<In, bool>,
     clocks: DFF<U<15>>,
     powered: DFF<bool>,
     expired: DFF<bool>,
-    owed: DFF<U<4>>,
+    pending: DFF<U<4>>,
     power_up: Constant<U<15>>,
     /// Less the two clocks that `clocks` takes to start again.
     interval: Constant<U<15>>,
@@ -34,12 +34,12 @@ impl RefreshTimer {
         Self {
             clock: Signal::default(),
             due: Signal::default(),
-            paid: Signal::default(),
+            issued: Signal::default(),
             restart: Signal::default(),
             clocks: DFF::default(),
             powered: DFF::default(),
             expired: DFF::default(),
-            owed: DFF::default(),
+            pending: DFF::default(),
             power_up: Constant::new(power_up.into()),
             interval: Constant::new((clock_mhz * INTERVAL_NANOSECONDS / 1000 - 2).into()),
             first_refreshes: Constant::new(FIRST_REFRESHES.into()),
@@ -50,8 +50,8 @@ impl RefreshTimer {
 impl Logic for RefreshTimer {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, clocks, powered, expired, owed);
-        self.due.next = self.owed.q.val().any();
+        dff_setup!(self, clock, clocks, powered, expired, pending);
+        self.due.next = self.pending.q.val().any();
         self.clocks.d.next = (self.clocks.q.val() + 1).into();
         if self.expired.q.val() {
             self.clocks.d.next = 0.into();
@@ -59,19 +59,19 @@ impl Logic for RefreshTimer {
         }
         if self.powered.q.val() {
             self.expired.d.next = self.clocks.q.val() == self.interval.val();
-            if self.expired.q.val() && !self.paid.val() {
-                self.owed.d.next = (self.owed.q.val() + 1).into();
-            } else if self.paid.val() && !self.expired.q.val() {
-                self.owed.d.next = (self.owed.q.val() - 1).into();
+            if self.expired.q.val() && !self.issued.val() {
+                self.pending.d.next = (self.pending.q.val() + 1).into();
+            } else if self.issued.val() && !self.expired.q.val() {
+                self.pending.d.next = (self.pending.q.val() - 1).into();
             }
         } else {
             self.expired.d.next = self.clocks.q.val() == self.power_up.val();
             if self.expired.q.val() {
-                self.owed.d.next = self.first_refreshes.val();
+                self.pending.d.next = self.first_refreshes.val();
             }
         }
         if self.restart.val() {
-            self.owed.d.next = self.first_refreshes.val();
+            self.pending.d.next = self.first_refreshes.val();
         }
     }
 }

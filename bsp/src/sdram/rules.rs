@@ -1,5 +1,6 @@
-//! The datasheet's rules. Each time is the longest of those of the chips that ULX3S boards carry: the MT48LC16M16A2,
-//! the IS42S16160G-7, the AS4C32M16SB-7 and the M12L2561616A-6.
+//! The chip model's protocol checker: it checks each command against the datasheet's rules. Each time limit is the
+//! longest among the chips that ULX3S boards carry: the MT48LC16M16A2, the IS42S16160G-7, the AS4C32M16SB-7 and the
+//! M12L2561616A-6.
 
 use hal6_rtl::prelude::*;
 
@@ -25,8 +26,8 @@ pub struct Rules {
     precharged: DFF<bool>,
     refresh_count: DFF<U<4>>,
     mode_loaded: DFF<bool>,
-    /// Grows by one each clock, and falls by an interval at each refresh.
-    refresh_debt: DFF<U<16>>,
+    /// How far refresh is behind, in clocks: it grows by one each clock, and falls by an interval at each refresh.
+    refresh_backlog: DFF<U<16>>,
     open_banks: DFF<U<4>>,
     activates: DFF<History>,
     precharges: DFF<History>,
@@ -51,7 +52,7 @@ pub struct Rules {
     t_rfc: Constant<History>,
     power_up: Constant<U<16>>,
     interval: Constant<U<16>>,
-    most_debt: Constant<U<16>>,
+    longest_backlog: Constant<U<16>>,
     first_refreshes: Constant<U<4>>,
     mode: Constant<U<13>>,
 }
@@ -71,7 +72,7 @@ impl Rules {
             precharged: DFF::default(),
             refresh_count: DFF::default(),
             mode_loaded: DFF::default(),
-            refresh_debt: DFF::default(),
+            refresh_backlog: DFF::default(),
             open_banks: DFF::default(),
             activates: DFF::default(),
             precharges: DFF::default(),
@@ -93,7 +94,7 @@ impl Rules {
             t_rfc: within(70),
             power_up: Constant::new((clock_mhz * power_up_microseconds).into()),
             interval: Constant::new(interval.into()),
-            most_debt: Constant::new((LATE_REFRESHES * interval).into()),
+            longest_backlog: Constant::new((LATE_REFRESHES * interval).into()),
             first_refreshes: Constant::new(FIRST_REFRESHES.into()),
             mode: Constant::new(MODE.into()),
         }
@@ -103,7 +104,7 @@ impl Rules {
 impl Logic for Rules {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, age, precharged, refresh_count, mode_loaded, refresh_debt, open_banks);
+        dff_setup!(self, clock, age, precharged, refresh_count, mode_loaded, refresh_backlog, open_banks);
         dff_setup!(self, clock, activates, precharges, refreshes, reads, writes, previous);
         self.command.next = self.pins.val().command;
         self.address.next = self.pins.val().address;
@@ -131,7 +132,7 @@ impl Logic for Rules {
             self.age.d.next = (self.age.q.val() + 1).into();
         }
         if self.mode_loaded.q.val() {
-            self.refresh_debt.d.next = (self.refresh_debt.q.val() + 1).into();
+            self.refresh_backlog.d.next = (self.refresh_backlog.q.val() + 1).into();
         }
 
         // The command takes effect. Of several broken rules, the last below is named.
@@ -165,9 +166,9 @@ impl Logic for Rules {
                 if self.refresh_count.q.val() < self.first_refreshes.val() {
                     self.refresh_count.d.next = (self.refresh_count.q.val() + 1).into();
                 }
-                self.refresh_debt.d.next = 0.into();
-                if self.refresh_debt.q.val() >= self.interval.val() {
-                    self.refresh_debt.d.next = (self.refresh_debt.q.val() + 1 - self.interval.val()).into();
+                self.refresh_backlog.d.next = 0.into();
+                if self.refresh_backlog.q.val() >= self.interval.val() {
+                    self.refresh_backlog.d.next = (self.refresh_backlog.q.val() + 1 - self.interval.val()).into();
                 }
             }
             Command::LoadMode => {
@@ -214,7 +215,7 @@ impl Logic for Rules {
             self.broken.next = Fault::Unmodelled;
         }
 
-        // The chip drives the data pins 2 and 3 clocks after a `Read`, and takes a clock to let go.
+        // The chip drives the data pins 2 and 3 clocks after a `Read`, and takes a clock to release them.
         if self.pins.val().drive {
             if self.reads.q.val().get_bits::<12>(4).any() {
                 self.broken.next = Fault::Contention;
@@ -234,7 +235,7 @@ impl Logic for Rules {
                 self.broken.next = Fault::PowerUp;
             }
         }
-        if self.refresh_debt.q.val() > self.most_debt.val() {
+        if self.refresh_backlog.q.val() > self.longest_backlog.val() {
             self.broken.next = Fault::RefreshLate;
         }
     }

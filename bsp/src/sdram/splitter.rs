@@ -1,14 +1,21 @@
-//! Takes bursts from two ports, and cuts each where it crosses into another row. Latency 1.
+//! Arbitrates between the SDRAM controller's two ports, maps word addresses to bank, row and column, and splits each
+//! burst into runs that stay within one row. It holds one burst at a time. Latency 1.
 
 use hal6_rtl::prelude::*;
 
 use super::Run;
 
+/// The address of the word that the controller keeps in a bank, a row and an even column.
+#[doc(hidden)]
+pub const fn word_address(bank: u32, row: u32, column: u32) -> u32 {
+    row << 10 | (bank ^ row & 3) << 8 | column >> 1
+}
+
 /// Turns bursts into runs.
 #[derive(LogicBlock, Default)]
 pub struct Splitter {
     pub clock: Signal<In, Clock>,
-    /// The ordinary port's offer, and whether it is taken.
+    /// The ordinary port's request, and whether it is accepted.
     pub burst: Signal<In, Burst>,
     pub write: Signal<In, bool>,
     pub request: Signal<In, bool>,
@@ -18,13 +25,13 @@ pub struct Splitter {
     pub urgent_request: Signal<In, bool>,
     pub urgent_accept: Signal<Out, bool>,
     pub runs: Tx<Run>,
-    /// What is left of the burst in hand.
+    /// What is left of the current burst.
     rest: DFF<Burst>,
     writing: DFF<bool>,
     urgent: DFF<bool>,
     full: DFF<bool>,
     address: Signal<Local, Address>,
-    /// The last word's place, counted from the start of the first word's row.
+    /// The last word's index, counted from the start of the first word's row.
     reach: Signal<Local, U<9>>,
 }
 

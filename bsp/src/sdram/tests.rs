@@ -177,8 +177,8 @@ fn a_read_takes_the_stated_latency() {
 /// A command with its bank and address, given this many clocks after the one before it.
 type Step = (usize, Command, u32, u32);
 
-/// The chip's verdict at 100 MHz, after a power-up wait of 100 clocks.
-fn verdict(steps: &[Step], drive: bool) -> Fault {
+/// The first fault that the chip reports at 100 MHz, after a power-up wait of 100 clocks.
+fn first_fault(steps: &[Step], drive: bool) -> Fault {
     let mut chip = Bench::new(Chip::new(100, 1), |chip| &mut chip.clock);
     for &(gap, command, bank, address) in steps {
         for _ in 1..gap {
@@ -204,7 +204,7 @@ fn initialisation() -> Vec<Step> {
 }
 
 fn after_initialisation(steps: &[Step]) -> Fault {
-    verdict(&[&initialisation(), steps].concat(), true)
+    first_fault(&[&initialisation(), steps].concat(), true)
 }
 
 #[test]
@@ -249,16 +249,16 @@ fn commands_out_of_place_are_faults_and_the_first_is_kept() {
     for (fault, steps) in cases {
         assert_eq!(after_initialisation(steps), fault, "{steps:?}");
     }
-    assert_eq!(verdict(&[&initialisation()[..], &[open, (3, Write, 1, 0)]].concat(), false), Fault::Undriven);
+    assert_eq!(first_fault(&[&initialisation()[..], &[open, (3, Write, 1, 0)]].concat(), false), Fault::Undriven);
 }
 
 #[test]
 fn no_step_of_initialisation_may_be_left_out() {
-    assert_eq!(verdict(&[(99, Command::Precharge, 0, 1024)], true), Fault::PowerUp);
+    assert_eq!(first_fault(&[(99, Command::Precharge, 0, 1024)], true), Fault::PowerUp);
     for left_out in [0, 1, 9] {
         let mut steps = initialisation();
         steps[left_out].1 = Command::Nop;
         steps.push((2, Command::Activate, 0, 0));
-        assert_eq!(verdict(&steps, true), Fault::Initialisation);
+        assert_eq!(first_fault(&steps, true), Fault::Initialisation);
     }
 }

@@ -1,5 +1,5 @@
-//! A model of the circuit board between the FPGA and the SDRAM: the phases of the chip's clock at which the two
-//! understand each other, and faults of soldering. No latency.
+//! A model of the circuit board between the FPGA and the SDRAM. It corrupts data while the chip's clock phase is
+//! outside the read window, and it can have stuck or shorted pins. It has no latency.
 
 use hal6_rtl::prelude::*;
 
@@ -34,9 +34,9 @@ pub struct Traces {
     pub to_fpga: Signal<Out, U<16>>,
     was_stepping: DFF<bool>,
     phase: DFF<U<8>>,
-    /// The chip's mode register is wrong, so that nothing reads rightly. That is the worst that a command can do if
+    /// The chip's mode register is wrong, so that every read is wrong. That is the worst that a command can do if
     /// it is given outside the window.
-    mode_spoilt: DFF<bool>,
+    mode_corrupt: DFF<bool>,
     noise: DFF<Word>,
     /// How far the phase is past the start of the window.
     offset: Signal<Local, U<8>>,
@@ -61,7 +61,7 @@ impl Traces {
             to_fpga: Signal::default(),
             was_stepping: DFF::default(),
             phase: DFF::default(),
-            mode_spoilt: DFF::default(),
+            mode_corrupt: DFF::default(),
             noise: DFF::default(),
             offset: Signal::default(),
             outside: Signal::default(),
@@ -76,7 +76,7 @@ impl Traces {
 impl Logic for Traces {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, was_stepping, phase, mode_spoilt, noise);
+        dff_setup!(self, clock, was_stepping, phase, mode_corrupt, noise);
         self.was_stepping.d.next = self.phase_step.val();
         if self.was_stepping.q.val() && !self.phase_step.val() {
             self.phase.d.next = (self.phase.q.val() + 1).into();
@@ -90,21 +90,21 @@ impl Logic for Traces {
         }
         self.outside.next = self.offset.val() >= self.wiring.val().window_width;
 
-        // The way to the chip.
+        // From the FPGA to the chip.
         self.joined.next = self.wiring.val().joined;
         self.to_chip.next = self.from_fpga.val();
         if self.from_fpga.val().command == Command::LoadMode {
-            self.mode_spoilt.d.next = false;
+            self.mode_corrupt.d.next = false;
         }
         if self.outside.val() || bits::<13>(self.joined.val() & self.vital_pins.val()) != 0 {
-            self.mode_spoilt.d.next = true;
+            self.mode_corrupt.d.next = true;
         } else if bits::<13>(self.from_fpga.val().address & self.joined.val()) != self.joined.val() {
             self.to_chip.next.address = (self.from_fpga.val().address & !self.joined.val()).into();
         }
 
-        // The way back.
+        // From the chip to the FPGA.
         self.half_word.next = self.from_chip.val();
-        if self.mode_spoilt.q.val() {
+        if self.mode_corrupt.q.val() {
             self.noise.d.next = (self.noise.q.val() * 1664525 + 1013904223).into();
             self.half_word.next = self.noise.q.val().get_bits::<16>(16);
         }

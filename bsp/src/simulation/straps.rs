@@ -14,14 +14,14 @@ record! {
         ft232h: bool,
         /// The board calibrates its SDRAM, as a real one does. Else it stays at its first phase, which saves time.
         calibrate: bool,
-        /// The way to the SDRAM.
+        /// The traces between the FPGA and the SDRAM.
         wiring: Wiring,
     }
 }
 
 impl Straps {
-    /// A sound board. Its read window is an estimate of the narrowest that the real chips have: the SDRAM's clock
-    /// leads the core's by 6.9 down to 3.1 ns.
+    /// A board without faults. Its read window is an estimate of the narrowest that the real chips have: the SDRAM's
+    /// clock leads the core's by 6.9 down to 3.1 ns.
     pub fn usual() -> Self {
         let wiring = Wiring { window_first: 36.into(), window_width: 19.into(), ..Wiring::default() };
         Self { wiring, ..Self::default() }

@@ -34,7 +34,7 @@ pub struct Breakout {
     pub plugged: Signal<In, bool>,
     pub chip_clock: Signal<Out, Clock>,
     gate: ClockGate,
-    /// Gains the chip's rate each clock; an edge is due each time that it passes the core's.
+    /// A phase accumulator: it adds the chip's rate each clock, and an edge is due when it passes the core's.
     phase: DFF<U<8>>,
     due: DFF<bool>,
     chip_rate: Constant<U<8>>,

@@ -1,4 +1,4 @@
-//! All that the real board and the simulated one have in common.
+//! What the real board and the simulated one have in common: the core, its links and its memory system.
 
 use hal6_protocol::diagnostics::MemoryReport;
 use hal6_protocol::packet::BoardInfo;
@@ -41,7 +41,7 @@ pub struct Gpu {
     pub phase_step: Signal<Out, bool>,
     pub initialised: Signal<Out, bool>,
     pub memory_passed: Signal<Out, bool>,
-    /// It has far to go, from the SDRAM's pins to the link.
+    /// A pipeline register for the long route from the SDRAM's pins to the link.
     report: Delay<MemoryReport, 1>,
     links: Links,
     core: Core,

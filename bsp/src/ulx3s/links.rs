@@ -1,6 +1,8 @@
-//! Joins the UART and the FT232H to the core's one pair of byte streams. Latency 1.
+//! Multiplexes the UART and the FT232H onto the core's one pair of byte streams, at up to one byte each clock. Latency
+//! 1.
 //!
-//! Nothing has to be chosen: bytes from either link reach the core, and its answers go to the link that spoke last.
+//! No setting selects the link: bytes from either reach the core, and replies go to the link that last delivered a
+//! byte.
 
 use hal6_rtl::prelude::*;
 
@@ -9,14 +11,14 @@ use crate::ft232h::{Bridge, Driven, Sensed};
 #[derive(LogicBlock, Default)]
 pub struct Links {
     pub clock: Signal<In, Clock>,
-    /// From the UART, which cannot be held back, and to it.
+    /// From the UART, which has no back-pressure, and to it.
     pub uart_rx: Rx<U<8>>,
     pub uart_tx: Tx<U<8>>,
     /// As on [`Bridge`].
     pub chip_clock: Signal<In, Clock>,
     pub sensed: Signal<In, Sensed>,
     pub driven: Signal<Out, Driven>,
-    /// To the core, which takes every byte but asks for none while it has no `room`.
+    /// To the core, which takes every byte. The FT232H is not read while the core has no `room`.
     pub o: Tx<U<8>>,
     pub room: Signal<In, bool>,
     /// From the core.
@@ -28,7 +30,7 @@ pub struct Links {
     data: DFF<U<8>>,
     arrived: DFF<bool>,
     has_room: DFF<bool>,
-    /// The FT232H spoke last.
+    /// The last byte came from the FT232H.
     fast: DFF<bool>,
     /// The bridge lies by its pins, far from the core's transmitter.
     outbound: Skid<U<8>>,

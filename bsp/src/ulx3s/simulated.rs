@@ -1,4 +1,5 @@
-//! The board for a simulator: one clock, and bytes in place of the serial pins or the FT232H's USB.
+//! The top level for simulation: the GPU with models of the chips around it. It has one clock, and byte streams in
+//! place of the UART or the FT232H's USB side.
 
 use hal6_rtl::prelude::*;
 
@@ -34,10 +35,10 @@ pub struct Simulated {
     ft232h: ft232h::Chip,
     /// The clocks for which a byte may still be between the FT232H and the core.
     in_transit: DFF<U<7>>,
-    /// Gains the pixel rate each clock; a pixel is due each time that it passes the clock rate.
+    /// A phase accumulator: it adds the pixel rate each clock, and a pixel is due when it passes the clock rate.
     phase: DFF<U<8>>,
     pixel_due: DFF<bool>,
-    /// Until the first flip the screen reads no memory, so the monitor hurries on to each vertical sync.
+    /// Until the first flip scan-out reads no memory, so it runs at a pixel each clock to reach the sync sooner.
     showing: DFF<bool>,
     pixel_rate: Constant<U<8>>,
     rate_gap: Constant<U<8>>,

@@ -1,4 +1,4 @@
-//! The board as the FPGA tools see it.
+//! The top level for synthesis: the GPU with its PLLs, UART, DVI transmitter, LEDs and I/O pads.
 
 use hal6_rtl::link::Uart;
 use hal6_rtl::prelude::*;
@@ -157,7 +157,7 @@ impl Logic for Top {
             .into();
         self.ft232h_strobes_n.next = self.strobe_pads.pins.val();
 
-        // The SDRAM's clock is early, which makes up for the way to the chip and back. Calibration moves it until a
+        // The SDRAM's clock is early, which makes up for the delay to the chip and back. Calibration moves it until a
         // half word is steady at the pads around the core's edge.
         self.gpu.calibrate.next = true;
         self.core_pll.phase_step.next = self.gpu.phase_step.val();

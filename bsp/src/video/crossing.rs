@@ -1,12 +1,13 @@
-//! Carries pixels from the core's clock to the serial clock, in a ring of 16 places that the core's
-//! side keeps about half full.
+//! An asynchronous FIFO of 16 pixels, from the core's clock to the serial clock. The core's side keeps it about half
+//! full, and the serial side reads at most one pixel every 2 clocks.
 //!
-//! Each side sees the other's place in the ring as a Gray code, through two registers. One bit of a
-//! Gray code changes at a time, so a place that is caught while it changes is the old or the new.
+//! Each side's pointer crosses to the other as a Gray code, through a synchronizer. Only one bit of a Gray code changes
+//! at a time, so a pointer that is sampled while it changes reads as either its old or its new value.
 
 use hal6_rtl::prelude::*;
 
 use super::Pixel;
+use crate::SYNCHRONIZER_STAGES;
 
 /// A queue between two unrelated clocks.
 #[derive(LogicBlock, Default)]
@@ -22,11 +23,11 @@ pub struct Crossing {
     pixels: SmallRam<Pixel, 4>,
     tail: DFF<U<4>>,
     tail_gray: DFF<U<4>>,
-    head_seen: Delay<U<4>, 2>,
+    head_seen: Delay<U<4>, SYNCHRONIZER_STAGES>,
     taking: DFF<bool>,
     head: DFF<U<4>>,
     head_gray: DFF<U<4>>,
-    tail_seen: Delay<U<4>, 2>,
+    tail_seen: Delay<U<4>, SYNCHRONIZER_STAGES>,
     front: DFF<Pixel>,
     /// `head_seen` as a number.
     old_head: Signal<Local, U<4>>,

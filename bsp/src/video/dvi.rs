@@ -1,4 +1,5 @@
-//! Sends pixels as DVI: on each of four lanes, ten bits for a pixel and two in a serial clock.
+//! The DVI transmitter: three TMDS data lanes and a clock lane. Each lane sends ten bits for a pixel, two in each
+//! serial clock, through double-data-rate pads.
 
 use hal6_rtl::prelude::*;
 

@@ -1,32 +1,28 @@
-//! Reads the part of a colour buffer that is on the screen, in bursts of up to 32 pixels, into a
-//! queue that runs some 300 pixels ahead of the beam.
+//! Scan-out's DMA: reads the visible part of a colour buffer in bursts of up to 32 pixels, into a FIFO that stays about
+//! 300 pixels ahead of the display. Pixels leave as a stream, at up to one each clock.
 
 use hal6_rtl::prelude::*;
 
-use super::unpacker::Unpacker;
+use super::picture::Picture;
+use super::unpacker::{GROUP_PIXELS, Unpacker};
+use crate::sdram::Controller;
 
-record! {
-    /// The shape of the part of a colour buffer that is on the screen.
-    pub struct Picture {
-        /// The words in a row of the whole buffer.
-        stride: U<12>,
-        /// Its last column.
-        last_x: U<10>,
-        /// Its last row.
-        last_y: U<10>,
-        /// It has three words for four pixels.
-        packed: bool,
-        /// Each pixel covers 2×2 of the screen's, so each row is given twice.
-        doubled: bool,
-    }
-}
+/// The most pixels in a burst.
+const BURST_PIXELS: usize = 32;
+
+/// The bursts that may still deliver pixels after the FIFO was last seen to have room: the one that is then requested,
+/// those in the SDRAM controller, and one whose last words are still on their way from the chip.
+const OUTSTANDING_BURSTS: usize = 1 + Controller::OUTSTANDING_BURSTS + 1;
+
+/// The FIFO's margin: those bursts, and a group of pixels in the unpacker.
+const FIFO_MARGIN: usize = OUTSTANDING_BURSTS * BURST_PIXELS + GROUP_PIXELS;
 
 codes! {
     enum FetchStep {
         Idle,
         Locate,
         Wait,
-        Ask,
+        Request,
     }
 }
 
@@ -46,27 +42,25 @@ pub struct Fetcher {
     step: DFF<FetchStep>,
     /// The next burst's row, the words above that row, and the burst's number in it.
     y: DFF<U<10>>,
-    above: DFF<Address>,
+    row_offset: DFF<Address>,
     /// The row of a doubled picture is being given for the second time.
     again: DFF<bool>,
     /// The words of the picture before the burst.
     offset: DFF<Address>,
-    piece: DFF<U<5>>,
+    burst_number: DFF<U<5>>,
     burst: DFF<Burst>,
     ends_row: DFF<bool>,
     /// The words of the row before the burst, and its pixels less one.
-    across: DFF<U<10>>,
+    column_offset: DFF<U<10>>,
     last: Signal<Local, U<5>>,
     unpacker: Unpacker,
-    /// The slack is for the bursts on their way: one on offer, three in the controller, and the
-    /// last words of another.
-    queue: DeepFifo<U<24>, 9, 164>,
+    queue: DeepFifo<U<24>, 9, FIFO_MARGIN>,
 }
 
 impl Logic for Fetcher {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, step, y, above, again, offset, piece, burst, ends_row, across);
+        dff_setup!(self, clock, step, y, row_offset, again, offset, burst_number, burst, ends_row, column_offset);
         clock!(self, clock, unpacker, queue);
         self.unpacker.picture.next = self.picture.val();
         self.unpacker.start.next = self.start.val();
@@ -76,13 +70,13 @@ impl Logic for Fetcher {
         self.queue.i.valid.next = self.unpacker.valid.val();
         Tx::<U<24>>::link(&mut self.colors, &mut self.queue.o);
 
-        self.offset.d.next = (self.above.q.val() + self.across.q.val()).into();
-        if self.step.q.val() != FetchStep::Ask {
+        self.offset.d.next = (self.row_offset.q.val() + self.column_offset.q.val()).into();
+        if self.step.q.val() != FetchStep::Request {
             self.burst.d.next.address = (self.address.val() + self.offset.q.val()).into();
         }
-        self.ends_row.d.next = self.piece.q.val() == (self.picture.val().last_x >> 5);
+        self.ends_row.d.next = self.burst_number.q.val() == (self.picture.val().last_x >> 5);
         self.last.next = 31.into();
-        if self.piece.q.val() == (self.picture.val().last_x >> 5) {
+        if self.burst_number.q.val() == (self.picture.val().last_x >> 5) {
             self.last.next = self.picture.val().last_x.to_bits().into();
         }
         self.burst.d.next.last = self.last.val();
@@ -90,14 +84,14 @@ impl Logic for Fetcher {
             self.burst.d.next.last = ((self.last.val() | 3) - (self.last.val() >> 2) - 1).into();
         }
         self.memory.burst.next = self.burst.q.val();
-        self.memory.request.next = self.step.q.val() == FetchStep::Ask;
+        self.memory.request.next = self.step.q.val() == FetchStep::Request;
 
         match self.step.q.val() {
             FetchStep::Idle => {
                 self.y.d.next = 0.into();
-                self.piece.d.next = 0.into();
-                self.across.d.next = 0.into();
-                self.above.d.next = 0.into();
+                self.burst_number.d.next = 0.into();
+                self.column_offset.d.next = 0.into();
+                self.row_offset.d.next = 0.into();
                 self.again.d.next = false;
                 if self.start.val() {
                     self.step.d.next = FetchStep::Locate;
@@ -108,25 +102,25 @@ impl Logic for Fetcher {
                 if self.stop.val() {
                     self.step.d.next = FetchStep::Idle;
                 } else if self.queue.roomy.val() {
-                    self.step.d.next = FetchStep::Ask;
+                    self.step.d.next = FetchStep::Request;
                 }
             }
-            FetchStep::Ask => {
+            FetchStep::Request => {
                 if self.memory.accept.val() {
                     self.step.d.next = FetchStep::Locate;
-                    self.piece.d.next = (self.piece.q.val() + 1).into();
-                    self.across.d.next = (self.across.q.val() + 32).into();
+                    self.burst_number.d.next = (self.burst_number.q.val() + 1).into();
+                    self.column_offset.d.next = (self.column_offset.q.val() + 32).into();
                     if self.picture.val().packed {
-                        self.across.d.next = (self.across.q.val() + 24).into();
+                        self.column_offset.d.next = (self.column_offset.q.val() + 24).into();
                     }
                     if self.ends_row.q.val() {
-                        self.across.d.next = 0.into();
-                        self.piece.d.next = 0.into();
+                        self.column_offset.d.next = 0.into();
+                        self.burst_number.d.next = 0.into();
                         self.again.d.next = !self.again.q.val();
                     }
                     if self.ends_row.q.val() && (self.again.q.val() || !self.picture.val().doubled) {
                         self.y.d.next = (self.y.q.val() + 1).into();
-                        self.above.d.next = (self.above.q.val() + self.picture.val().stride).into();
+                        self.row_offset.d.next = (self.row_offset.q.val() + self.picture.val().stride).into();
                         if self.y.q.val() == self.picture.val().last_y {
                             self.step.d.next = FetchStep::Idle;
                         }

@@ -1,11 +1,12 @@
-//! The way from a colour buffer to a monitor.
+//! Video output, from a colour buffer in memory to a monitor.
 //!
-//! [`ScanOut`] runs on the core's clock and makes every [`Pixel`] of the signal, blanking included,
-//! as fast as it is asked to. [`Dvi`] runs on the serial clock and asks at the monitor's pace.
+//! [`ScanOut`] runs on the core's clock and produces every [`Pixel`] of the signal, blanking included, on demand.
+//! [`Dvi`] takes them at the pixel rate, and encodes and serializes them on the serial clock.
 
 mod crossing;
 mod dvi;
 mod fetcher;
+mod picture;
 mod scan_out;
 mod test_pattern;
 mod timing;
@@ -18,7 +19,7 @@ pub use timing::{Axis, Mode};
 
 use hal6_rtl::prelude::*;
 
-/// Pixels in a microsecond. The standard's 25.175 is 0.7% more, so there are 59.5 frames a second.
+/// The pixel clock. The standard's 25.175 is 0.7% more, so there are 59.5 frames a second.
 pub const PIXEL_MHZ: u32 = 25;
 
 record! {

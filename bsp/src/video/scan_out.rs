@@ -1,17 +1,18 @@
-//! Shows a colour buffer at the top left of a black screen, cropped if it is too large. It gives up
-//! to a pixel each clock, and until the first flip it reads no memory and shows a test pattern.
+//! Scan-out: shows a colour buffer at the top left of a black screen, cropped if it is too large. It produces up to one
+//! pixel each clock. Until the first flip it reads no memory and shows a test pattern.
 //!
 //! A flip that does not wait for the vertical sync takes effect with the next burst, so the picture tears. If the new
-//! picture has another shape, the screen is black until that sync.
+//! picture has another size or format, the screen is black until that sync.
 
 use hal6_protocol::command::{Frame, Register};
 use hal6_protocol::extended::DisplayFrame;
 use hal6_rtl::broadcast::RegisterWrite;
 use hal6_rtl::prelude::*;
 
-use super::fetcher::{Fetcher, Picture};
+use super::fetcher::Fetcher;
+use super::picture::Picture;
 use super::test_pattern::TestPattern;
-use super::timing::{Beam, Period};
+use super::timing::{Period, TimingCounter};
 use super::{Mode, Pixel};
 
 /// Makes the video signal from memory.
@@ -37,8 +38,8 @@ pub struct ScanOut {
     /// For the test pattern to show.
     pub memory_passed: Signal<In, bool>,
     pattern: TestPattern,
-    across: Beam,
-    down: Beam,
+    horizontal: TimingCounter,
+    vertical: TimingCounter,
     fetcher: Fetcher,
     screen: DFF<Address>,
     display: DFF<DisplayFrame>,
@@ -47,11 +48,11 @@ pub struct ScanOut {
     column_limit: Signal<Local, U<10>>,
     row_limit: Signal<Local, U<10>>,
     /// The picture that waits for the vertical sync, and the one on show.
-    coming: DFF<Picture>,
-    coming_address: DFF<Address>,
+    pending: DFF<Picture>,
+    pending_address: DFF<Address>,
     flipping: DFF<bool>,
-    /// `coming` has just been set by a flip that does not wait.
-    hurried: DFF<bool>,
+    /// `pending` has just been set by a flip that does not wait.
+    immediate_flip: DFF<bool>,
     shown: DFF<Picture>,
     shown_address: DFF<Address>,
     /// There has been a flip; and `shown` is that picture's shape.
@@ -89,20 +90,20 @@ impl ScanOut {
             memory: ReadClient::default(),
             pixel: Signal::default(),
             advance: Signal::default(),
-            across: Beam::new(mode.horizontal),
-            down: Beam::new(mode.vertical),
+            horizontal: TimingCounter::new(mode.horizontal),
+            vertical: TimingCounter::new(mode.vertical),
             fetcher: Fetcher::default(),
             screen: DFF::default(),
             display: DFF::default(),
             frame: Signal::default(),
             column_limit: Signal::default(),
             row_limit: Signal::default(),
-            coming_address: DFF::default(),
-            hurried: DFF::default(),
+            pending_address: DFF::default(),
+            immediate_flip: DFF::default(),
             shown_address: DFF::default(),
             enabled: DFF::default(),
             repeated: DFF::default(),
-            coming: DFF::default(),
+            pending: DFF::default(),
             flipping: DFF::default(),
             shown: DFF::default(),
             showing: DFF::default(),
@@ -123,10 +124,10 @@ impl ScanOut {
 impl Logic for ScanOut {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, screen, display, coming, flipping, shown, showing, was_sync, starting);
+        dff_setup!(self, clock, screen, display, pending, flipping, shown, showing, was_sync, starting);
         dff_setup!(self, clock, just_flipped, located, in_picture, finished, missed);
-        dff_setup!(self, clock, coming_address, hurried, shown_address, enabled, repeated);
-        clock!(self, clock, across, down, fetcher);
+        dff_setup!(self, clock, pending_address, immediate_flip, shown_address, enabled, repeated);
+        clock!(self, clock, horizontal, vertical, fetcher);
         ReadClient::link(&mut self.memory, &mut self.fetcher.memory);
 
         // The registers.
@@ -146,39 +147,39 @@ impl Logic for ScanOut {
             self.column_limit.next = (self.last_column.val() >> 1).into();
             self.row_limit.next = (self.last_line.val() >> 1).into();
         }
-        self.hurried.d.next = self.flip.val() && self.display.q.val().immediate;
+        self.immediate_flip.d.next = self.flip.val() && self.display.q.val().immediate;
         if self.flip.val() {
-            self.coming_address.d.next = self.screen.q.val();
-            self.coming.d.next.stride = (self.frame.val().last_x + 1).into();
-            self.coming.d.next.packed = self.frame.val().packed;
-            self.coming.d.next.doubled = self.display.q.val().doubled;
+            self.pending_address.d.next = self.screen.q.val();
+            self.pending.d.next.stride = (self.frame.val().last_x + 1).into();
+            self.pending.d.next.packed = self.frame.val().packed;
+            self.pending.d.next.doubled = self.display.q.val().doubled;
             if self.frame.val().packed {
-                self.coming.d.next.stride = ((self.frame.val().last_x | 3) - (self.frame.val().last_x >> 2)).into();
+                self.pending.d.next.stride = ((self.frame.val().last_x | 3) - (self.frame.val().last_x >> 2)).into();
             }
-            self.coming.d.next.last_x = self.column_limit.val();
+            self.pending.d.next.last_x = self.column_limit.val();
             if self.frame.val().last_x < self.column_limit.val() {
-                self.coming.d.next.last_x = self.frame.val().last_x.to_bits().into();
+                self.pending.d.next.last_x = self.frame.val().last_x.to_bits().into();
             }
-            self.coming.d.next.last_y = self.row_limit.val();
+            self.pending.d.next.last_y = self.row_limit.val();
             if self.frame.val().last_y < self.row_limit.val() {
-                self.coming.d.next.last_y = self.frame.val().last_y.to_bits().into();
+                self.pending.d.next.last_y = self.frame.val().last_y.to_bits().into();
             }
         }
 
         // Each vertical sync starts the fetching of a frame, and completes a flip.
-        self.was_sync.d.next = self.down.period.val() == Period::Sync;
+        self.was_sync.d.next = self.vertical.period.val() == Period::Sync;
         self.starting.d.next = false;
-        self.just_flipped.d.next = self.hurried.q.val();
-        if self.hurried.q.val() {
-            self.shown_address.d.next = self.coming_address.q.val();
-            self.showing.d.next = self.showing.q.val() && self.coming.q.val() == self.shown.q.val();
+        self.just_flipped.d.next = self.immediate_flip.q.val();
+        if self.immediate_flip.q.val() {
+            self.shown_address.d.next = self.pending_address.q.val();
+            self.showing.d.next = self.showing.q.val() && self.pending.q.val() == self.shown.q.val();
         }
-        if (self.down.period.val() == Period::Sync) && !self.was_sync.q.val() {
-            self.shown.d.next = self.coming.q.val();
-            self.shown_address.d.next = self.coming_address.q.val();
+        if (self.vertical.period.val() == Period::Sync) && !self.was_sync.q.val() {
+            self.shown.d.next = self.pending.q.val();
+            self.shown_address.d.next = self.pending_address.q.val();
             self.showing.d.next = self.enabled.q.val();
             self.starting.d.next = self.enabled.q.val();
-            self.just_flipped.d.next = self.flipping.q.val() || self.hurried.q.val();
+            self.just_flipped.d.next = self.flipping.q.val() || self.immediate_flip.q.val();
             self.flipping.d.next = false;
         }
         if self.flip.val() {
@@ -191,26 +192,26 @@ impl Logic for ScanOut {
         self.fetcher.start.next = self.starting.q.val();
 
         // Locate a pixel, then colour it.
-        self.across.step.next = self.advance.val();
-        self.down.step.next = self.across.wraps.val();
+        self.horizontal.step.next = self.advance.val();
+        self.vertical.step.next = self.horizontal.wraps.val();
         self.missed.d.next = false;
-        self.pattern.x.next = self.across.position.val();
-        self.pattern.y.next = self.down.position.val();
+        self.pattern.x.next = self.horizontal.position.val();
+        self.pattern.y.next = self.vertical.position.val();
         self.pattern.memory_passed.next = self.memory_passed.val();
         if self.advance.val() {
             self.located.d.next.color = self.pattern.color.val();
             self.located.d.next.visible =
-                (self.across.period.val() == Period::Visible) && (self.down.period.val() == Period::Visible);
-            self.located.d.next.hsync = self.across.period.val() == Period::Sync;
-            self.located.d.next.vsync = self.down.period.val() == Period::Sync;
+                (self.horizontal.period.val() == Period::Visible) && (self.vertical.period.val() == Period::Visible);
+            self.located.d.next.hsync = self.horizontal.period.val() == Period::Sync;
+            self.located.d.next.vsync = self.vertical.period.val() == Period::Sync;
             self.in_picture.d.next = self.showing.q.val()
-                && (self.across.position.val() <= self.shown.q.val().last_x)
-                && (self.down.position.val() <= self.shown.q.val().last_y);
-            self.repeated.d.next = self.shown.q.val().doubled && !self.across.position.val().get_bit(0);
+                && (self.horizontal.position.val() <= self.shown.q.val().last_x)
+                && (self.vertical.position.val() <= self.shown.q.val().last_y);
+            self.repeated.d.next = self.shown.q.val().doubled && !self.horizontal.position.val().get_bit(0);
             if self.shown.q.val().doubled {
                 self.in_picture.d.next = self.showing.q.val()
-                    && ((self.across.position.val() >> 1) <= self.shown.q.val().last_x)
-                    && ((self.down.position.val() >> 1) <= self.shown.q.val().last_y);
+                    && ((self.horizontal.position.val() >> 1) <= self.shown.q.val().last_x)
+                    && ((self.vertical.position.val() >> 1) <= self.shown.q.val().last_y);
             }
 
             self.finished.d.next = self.located.q.val();
@@ -226,8 +227,8 @@ impl Logic for ScanOut {
         self.underrun.next = self.missed.q.val();
 
         // What an underrun left over is thrown away below the picture.
-        self.fetcher.stop.next = self.down.period.val() == Period::FrontPorch;
+        self.fetcher.stop.next = self.vertical.period.val() == Period::FrontPorch;
         self.fetcher.colors.ready.next = (self.advance.val() && self.in_picture.q.val() && !self.repeated.q.val())
-            || (self.down.period.val() == Period::FrontPorch);
+            || (self.vertical.period.val() == Period::FrontPorch);
     }
 }

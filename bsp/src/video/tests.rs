@@ -2,7 +2,7 @@ use hal6_rtl::bench::{Bench, rng};
 use rand::Rng;
 
 use super::test_pattern::TestPattern;
-use super::timing::{Beam, Period};
+use super::timing::{Period, TimingCounter};
 use super::{Axis, Dvi, Mode, Pixel, ScanOut};
 
 /// The lengths of the runs of equal items.
@@ -13,7 +13,7 @@ fn runs<T: PartialEq + Copy>(items: &[T]) -> Vec<(T, usize)> {
 #[test]
 fn lines_and_frames_have_the_standard_periods() {
     for (axis, lengths) in [(Mode::VGA.horizontal, [640, 16, 96, 48]), (Mode::VGA.vertical, [480, 10, 2, 33])] {
-        let mut beam = Bench::new(Beam::new(axis), |beam| &mut beam.clock);
+        let mut beam = Bench::new(TimingCounter::new(axis), |beam| &mut beam.clock);
         beam.step.next = true;
         let mut periods = Vec::new();
         for _ in 0..2 * lengths.iter().sum::<usize>() {
@@ -30,8 +30,8 @@ fn sync_pulses_lie_between_their_porches() {
     let mut scan_out = Bench::new(ScanOut::new(Mode { horizontal: axis, vertical: axis }), |block| &mut block.clock);
     scan_out.advance.next = true;
     scan_out.run(2);
-    for place in 0..242 {
-        let (x, y) = (place % 11, place / 11 % 11);
+    for position in 0..242 {
+        let (x, y) = (position % 11, position / 11 % 11);
         let visible = x < 5 && y < 5;
         let color = if visible { 0xff_ffff } else { 0 };
         let (hsync, vsync) = ((6..8).contains(&x), (6..8).contains(&y));

@@ -1,4 +1,5 @@
-//! Where the beam is: the same four periods make up a line and a frame.
+//! Video timing. A line and a frame each have four periods: visible, front porch, sync and back porch. One counter
+//! serves for either.
 
 use hal6_rtl::prelude::*;
 
@@ -44,7 +45,7 @@ codes! {
 
 /// Counts along one axis.
 #[derive(LogicBlock)]
-pub struct Beam {
+pub struct TimingCounter {
     pub clock: Signal<In, Clock>,
     pub step: Signal<In, bool>,
     pub position: Signal<Out, U<10>>,
@@ -60,7 +61,7 @@ pub struct Beam {
     back_porch_end: Constant<U<10>>,
 }
 
-impl Beam {
+impl TimingCounter {
     pub fn new(axis: Axis) -> Self {
         let periods = [axis.visible, axis.front_porch, axis.sync, axis.back_porch];
         let end = |count: usize| Constant::new((periods[..count].iter().sum::<u32>() - 1).into());
@@ -80,7 +81,7 @@ impl Beam {
     }
 }
 
-impl Logic for Beam {
+impl Logic for TimingCounter {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, count, present);

@@ -1,5 +1,5 @@
-//! DVI's code for one channel: a byte becomes ten bits with few transitions, and with as many ones
-//! as zeros in the long run. It takes 5 clocks for each symbol.
+//! The TMDS encoder for one DVI channel: a byte becomes a 10-bit symbol that has few transitions and keeps the line
+//! DC-balanced. It produces one symbol every 5 clocks.
 
 use hal6_rtl::prelude::*;
 
@@ -33,8 +33,8 @@ impl Logic for Encoder {
 
         // 1. With XOR each one above bit 0 makes a transition, and with XNOR each zero does.
         self.count.next = 0.into();
-        for place in 1..8 {
-            self.count.next = (self.count.val() + self.value.val().get_bits::<1>(place)).into();
+        for bit in 1..8 {
+            self.count.next = (self.count.val() + self.value.val().get_bits::<1>(bit)).into();
         }
         self.by_xor.d.next = !self.count.val().get_bit(2);
 
@@ -49,8 +49,8 @@ impl Logic for Encoder {
 
         // 3. Count the ones.
         self.count.next = 0.into();
-        for place in 0..8 {
-            self.count.next = (self.count.val() + self.chained.q.val().get_bits::<1>(place)).into();
+        for bit in 0..8 {
+            self.count.next = (self.count.val() + self.chained.q.val().get_bits::<1>(bit)).into();
         }
         self.ones.d.next = self.count.val();
 

@@ -1,8 +1,12 @@
-//! Takes the pixels out of a colour buffer's words, which come no faster than one in two clocks. Latency 1.
+//! Extracts 24-bit pixels from a colour buffer's words, which hold one pixel each or, packed, four in three words. It
+//! takes at most one word every 2 clocks. Latency 1.
 
 use hal6_rtl::prelude::*;
 
-use super::fetcher::Picture;
+use super::picture::Picture;
+
+/// The pixels in a packed group of three words.
+pub const GROUP_PIXELS: usize = 4;
 
 /// A packed group's fourth pixel follows in the clock after its third. Padding is dropped.
 #[derive(LogicBlock, Default)]

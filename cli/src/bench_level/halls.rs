@@ -133,7 +133,6 @@ impl Builder {
     }
 
     fn curved(&mut self, role: Role, cells: [u16; 2], shape: impl Fn(f32, f32) -> Vec3 + 'static) {
-        self.sheets
-            .push(Sheet::curved(Material { role, hall: self.hall }, cells, move |place| shape(place.x, place.y)));
+        self.sheets.push(Sheet::curved(Material { role, hall: self.hall }, cells, move |st| shape(st.x, st.y)));
     }
 }

@@ -29,8 +29,8 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub fn uv(&self, place: Vec2) -> Vec2 {
-        (self.corner.as_vec2() + 0.5 + place * (self.size - 1).as_vec2()) / SIDE as f32
+    pub fn uv(&self, st: Vec2) -> Vec2 {
+        (self.corner.as_vec2() + 0.5 + st * (self.size - 1).as_vec2()) / SIDE as f32
     }
 }
 
@@ -38,8 +38,8 @@ impl LightMaps {
     pub fn bake(&mut self, sheet: &Sheet, lamps: &[Lamp]) -> Chart {
         let chart = self.allocate(((sheet.size() / UNITS_A_TEXEL).as_uvec2() + 2).min(UVec2::splat(SIDE)));
         for texel in (0..chart.size.y).flat_map(|y| (0..chart.size.x).map(move |x| UVec2::new(x, y))) {
-            let place = texel.as_vec2() / (chart.size - 1).as_vec2();
-            let (point, normal) = (sheet.point(place), sheet.normal(place));
+            let st = texel.as_vec2() / (chart.size - 1).as_vec2();
+            let (point, normal) = (sheet.point(st), sheet.normal(st));
             let from_lamps = lamps.iter().map(|lamp| {
                 let to_lamp = (lamp.position - point) / 170.0;
                 lamp.color * normal.dot(to_lamp.normalize_or_zero()).max(0.0) / (0.7 + to_lamp.length_squared())

@@ -74,11 +74,11 @@ impl Material {
             Role::Wall => ([0.72, 0.48, 0.36], [8.0, 16.0], 0.5, 1.0),
         };
         let (blocks, seed) = (Vec2::from(blocks), u32::from(self.hall) << 8 | self.role as u32);
-        let place = uv * blocks + Vec2::X * shift * (uv.y * blocks.y).floor();
-        let is_joint = (place.fract() / blocks).min_element() < 0.012;
+        let position = uv * blocks + Vec2::X * shift * (uv.y * blocks.y).floor();
+        let is_joint = (position.fract() / blocks).min_element() < 0.012;
         let tint = Vec3::from([0.0, 1.0, 2.0].map(|channel| 0.9 + 0.2 * noise(seed, Vec2::new(channel, 999.0))));
         let grain =
-            0.7 + 0.2 * noise(seed, place % blocks) + 0.1 * noise(seed, uv * 32.0) + 0.1 * noise(seed, uv * 256.0);
+            0.7 + 0.2 * noise(seed, position % blocks) + 0.1 * noise(seed, uv * 32.0) + 0.1 * noise(seed, uv * 256.0);
         let color = Vec3::from(color) * tint * grain;
         if is_joint { (color * 0.55).extend(1.0) } else { color.extend(alpha) }
     }

@@ -49,7 +49,7 @@ pub fn scene(streamed: bool) -> Result<Scene> {
         if sheet.faces(halls::EYE) && views.iter().any(|&view| sheet.is_near_frustum(projection * view)) {
             let batch = batches.entry((sheet.material.finish(), sheet.material, chart.page)).or_default();
             batch.indices.extend(sheet.indices().map(|index| batch.vertices.len() as u16 + index));
-            batch.vertices.extend(sheet.vertices(|place| chart.uv(place)));
+            batch.vertices.extend(sheet.vertices(|st| chart.uv(st)));
         }
     }
     for &(_, material, page) in batches.keys() {

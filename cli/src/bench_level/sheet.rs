@@ -14,7 +14,7 @@ pub struct Sheet {
     pub material: Material,
     /// Columns and rows.
     cells: [u16; 2],
-    /// Both coordinates run from 0 to 1. Seen from the front, they grow to the right and downwards.
+    /// Both coordinates, `st`, run from 0 to 1. Seen from the front, they grow to the right and downwards.
     shape: Box<dyn Fn(Vec2) -> Vec3>,
     is_flat: bool,
 }
@@ -25,15 +25,15 @@ impl Sheet {
     }
 
     pub fn flat(material: Material, cells: [u16; 2], corner: Vec3, across: Vec3, down: Vec3) -> Self {
-        Self { is_flat: true, ..Self::curved(material, cells, move |place| corner + across * place.x + down * place.y) }
+        Self { is_flat: true, ..Self::curved(material, cells, move |st| corner + across * st.x + down * st.y) }
     }
 
-    pub fn point(&self, place: Vec2) -> Vec3 {
-        (self.shape)(place)
+    pub fn point(&self, st: Vec2) -> Vec3 {
+        (self.shape)(st)
     }
 
-    pub fn normal(&self, place: Vec2) -> Vec3 {
-        let [across, down] = Vec2::AXES.map(|axis| self.point(place + axis * 0.01) - self.point(place - axis * 0.01));
+    pub fn normal(&self, st: Vec2) -> Vec3 {
+        let [across, down] = Vec2::AXES.map(|axis| self.point(st + axis * 0.01) - self.point(st - axis * 0.01));
         across.cross(down).normalize_or_zero()
     }
 
@@ -53,16 +53,16 @@ impl Sheet {
 
     /// A game culls whole leaves of its BSP tree, and so draws much that is a little outside the frustum.
     pub fn is_near_frustum(&self, to_clip_space: Mat4) -> bool {
-        let points: Vec<_> = self.places().map(|place| to_clip_space * self.point(place).extend(1.0)).collect();
+        let points: Vec<_> = self.grid().map(|st| to_clip_space * self.point(st).extend(1.0)).collect();
         let sides = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y];
         sides.iter().all(|side| points.iter().any(|point| side.extend(1.0).dot(*point) > -MARGIN))
     }
 
     pub fn vertices(&self, light_map_uv: impl Fn(Vec2) -> Vec2) -> impl Iterator<Item = Vertex> {
         let repeats = self.size() / REPEAT;
-        self.places().map(move |place| {
-            let mut vertex = Vertex { position: self.point(place), ..Vertex::default() };
-            (vertex.uv[0], vertex.uv[1]) = (place * repeats, light_map_uv(place));
+        self.grid().map(move |st| {
+            let mut vertex = Vertex { position: self.point(st), ..Vertex::default() };
+            (vertex.uv[0], vertex.uv[1]) = (st * repeats, light_map_uv(st));
             vertex
         })
     }
@@ -73,9 +73,9 @@ impl Sheet {
         corners.flat_map(move |corner| [0, 1, columns + 1, columns + 1, 1, columns + 2].map(|step| corner + step))
     }
 
-    fn places(&self) -> impl Iterator<Item = Vec2> {
+    fn grid(&self) -> impl Iterator<Item = Vec2> {
         let [columns, rows] = self.cells;
-        let share = |part: u16, whole: u16| f32::from(part) / f32::from(whole);
-        (0..=rows).flat_map(move |y| (0..=columns).map(move |x| Vec2::new(share(x, columns), share(y, rows))))
+        let fraction = |part: u16, whole: u16| f32::from(part) / f32::from(whole);
+        (0..=rows).flat_map(move |y| (0..=columns).map(move |x| Vec2::new(fraction(x, columns), fraction(y, rows))))
     }
 }

@@ -1,4 +1,4 @@
-//! `hal6 bench`: rates in clocks, what each unit did with them, and the frame rate on each link.
+//! `hal6 bench`: fill and triangle rates, each unit's utilisation, and the frame rate on each link.
 
 use std::path::PathBuf;
 
@@ -35,8 +35,8 @@ impl Arguments {
         let other = other.as_mut().and_then(Renderer::gpu).map(|gpu| (gpu, Player::default()));
         let mut bench = Bench { gpu, player: Player::default(), other };
         for (path, scene) in self.inputs.iter().zip(&scenes) {
-            bench.tell(&short_name(path), scene)?;
-            bench.tell_rates(&short_name(path), scene)?;
+            bench.print_counters(&short_name(path), scene)?;
+            bench.print_rates(&short_name(path), scene)?;
         }
         if scenes.is_empty() { bench.standard() } else { Ok(()) }
     }
@@ -66,7 +66,7 @@ impl Bench<'_> {
     }
 
     /// Measures and prints the frame rate on each link.
-    fn tell_rates(&mut self, name: &str, scene: &Scene) -> Result<Vec<Rate>> {
+    fn print_rates(&mut self, name: &str, scene: &Scene) -> Result<Vec<Rate>> {
         let other = self.other.iter_mut().map(|(gpu, player)| (&mut **gpu, player));
         let mut rates = Vec::new();
         for (gpu, player) in [(&mut *self.gpu, &mut self.player)].into_iter().chain(other) {
@@ -81,14 +81,14 @@ impl Bench<'_> {
     }
 
     /// Measures a scene's first frame, and prints all its counters.
-    fn tell(&mut self, name: &str, scene: &Scene) -> Result<Statistics> {
+    fn print_counters(&mut self, name: &str, scene: &Scene) -> Result<Statistics> {
         let mut first = scene.clone();
         if scene.frame_count() > 0 {
             first.end_after_frame(1)?;
         }
         let frame = self.measure(name, &first, scene.target)?;
         let Statistics { core_cycles, fragments, triangles, vertices, .. } = frame;
-        let share = |clocks| format!("{:.1}%", 100.0 * ratio(clocks, core_cycles));
+        let percent = |clocks| format!("{:.1}%", 100.0 * ratio(clocks, core_cycles));
         say(format!("{name}, {}x{}", scene.target.width, scene.target.height));
         let rate = frame_rate(self.gpu, &frame);
         let alone = if self.gpu.has_video() { ", the core alone" } else { "" };
@@ -99,8 +99,8 @@ impl Bench<'_> {
             ratio(core_cycles, triangles)
         ));
         say(format!(
-            "  memory in use {}; cache misses: {} texture, {} vertex; {} screen pixels late",
-            share(frame.memory_cycles),
+            "  memory busy {}; cache misses: {} texture, {} vertex; {} scan-out underruns",
+            percent(frame.memory_cycles),
             frame.texture_misses,
             frame.vertex_misses,
             frame.underruns
@@ -109,7 +109,7 @@ impl Bench<'_> {
             |[unit, busy, starved, blocked]: [&str; 4]| say(format!("  {unit:14}{busy:>9}{starved:>9}{blocked:>9}"));
         line(["", "busy", "starved", "blocked"]);
         for unit in &frame.units {
-            line([unit.name, &share(unit.busy), &share(unit.starved), &share(unit.blocked)]);
+            line([unit.name, &percent(unit.busy), &percent(unit.starved), &percent(unit.blocked)]);
         }
         say("");
         Ok(frame)
@@ -121,21 +121,21 @@ impl Bench<'_> {
         room.resize(SCREEN.width, SCREEN.height)?;
         let (fill, geometry) = (bundled::FILL.load()?, bundled::GEOMETRY.load()?);
 
-        let filled = self.tell(bundled::FILL.name, &fill)?;
-        let lit = self.tell(bundled::GEOMETRY.name, &geometry)?;
-        let furnished = self.tell(bundled::ROOM.name, &room)?;
-        let further = self.measure("a further frame", &room.orbited(CAMERA_STEP, 0.0), SCREEN)?;
+        let filled = self.print_counters(bundled::FILL.name, &fill)?;
+        let lit = self.print_counters(bundled::GEOMETRY.name, &geometry)?;
+        let room_frame = self.print_counters(bundled::ROOM.name, &room)?;
+        let further = self.measure("the next frame", &room.orbited(CAMERA_STEP, 0.0), SCREEN)?;
         let few_pixels = self.measure("a tenth of the pixels", &tenth_of_the_pixels(&fill)?, fill.target)?;
         let few_triangles = self.measure("one torus", &first_draw(&geometry), geometry.target)?;
-        let crowded_fill = self.measure("beside a full screen", &fill, SCREEN)?;
-        let crowded_lit = self.measure("beside a full screen", &geometry, SCREEN)?;
-        let mut timed = vec![(bundled::ROOM.name, self.tell_rates(bundled::ROOM.name, &room)?)];
+        let fill_with_scan_out = self.measure("during full-screen scan-out", &fill, SCREEN)?;
+        let lit_with_scan_out = self.measure("during full-screen scan-out", &geometry, SCREEN)?;
+        let mut timed = vec![(bundled::ROOM.name, self.print_rates(bundled::ROOM.name, &room)?)];
         // A board without memory would take minutes for each frame of the level.
         if self.gpu.has_video() {
             let level = bench_level::scene(false)?;
-            self.tell("bench-level", &level)?;
+            self.print_counters("bench-level", &level)?;
             for (name, scene) in [("bench-level", level), ("bench-level, streamed", bench_level::scene(true)?)] {
-                timed.push((name, self.tell_rates(name, &scene)?));
+                timed.push((name, self.print_rates(name, &scene)?));
             }
         }
 
@@ -165,29 +165,29 @@ impl Bench<'_> {
                 } else {
                     "bench-room: frames a second"
                 },
-                format!("{:.1}", frame_rate(self.gpu, &furnished)),
+                format!("{:.1}", frame_rate(self.gpu, &room_frame)),
                 "",
                 "",
             ),
             row(
-                "bench-room: bytes for a further frame",
+                "bench-room: bytes for the next frame",
                 (further.traffic.bytes_to_board + further.traffic.bytes_from_board).to_string(),
                 "",
                 "",
             ),
             growth("pixels", ratio(filled.fragments, few_pixels.fragments), &few_pixels, &filled),
             growth("triangles", ratio(lit.triangles, few_triangles.triangles), &few_triangles, &lit),
-            row("Beside a full 640x480 screen:", "".into(), "", ""),
+            row("During 640x480 scan-out:", "".into(), "", ""),
             row(
                 "  bench-fill: pixels a clock",
-                format!("{:.3}", ratio(crowded_fill.fragments, crowded_fill.core_cycles)),
+                format!("{:.3}", ratio(fill_with_scan_out.fragments, fill_with_scan_out.core_cycles)),
                 "",
                 "",
             ),
-            row("  bench-fill: screen pixels late", crowded_fill.underruns.to_string(), "", ""),
+            row("  bench-fill: scan-out underruns", fill_with_scan_out.underruns.to_string(), "", ""),
             row(
                 "  bench-geometry: clocks a triangle",
-                format!("{:.1}", ratio(crowded_lit.core_cycles, crowded_lit.triangles)),
+                format!("{:.1}", ratio(lit_with_scan_out.core_cycles, lit_with_scan_out.triangles)),
                 "",
                 "",
             ),

@@ -84,11 +84,11 @@ impl Synth {
         for (name, unit) in &report.units {
             line(name, [unit.logic_cells, unit.flip_flops, unit.block_rams, unit.multipliers]);
         }
-        line("in all", [report.logic_cells, report.flip_flops, report.block_rams, report.multipliers]);
+        line("total", [report.logic_cells, report.flip_flops, report.block_rams, report.multipliers]);
         say(folder.join("report.json").display());
         if let Some(fmax) = report.fmax_mhz {
             let bitstream = folder.join(board.bitstream_name());
-            say(format!("{}: runs at {} MHz, and could at {fmax:.1}", bitstream.display(), report.clock_mhz));
+            say(format!("{}: clock {} MHz, Fmax {fmax:.1} MHz", bitstream.display(), report.clock_mhz));
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! `hal6 flash`: loads a bitstream, and greets the board to see that it runs.
+//! `hal6 flash`: loads a bitstream, and identifies the board to see that it runs.
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -15,8 +15,8 @@ use crate::progress;
 use crate::selftest::identity;
 
 /// The loader takes the USB chip from its serial driver, so the port is gone for a moment after it.
-const PORT_LOOKS: u32 = 20;
-const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+const PORT_ATTEMPTS: u32 = 20;
+const RETRY_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,7 +29,7 @@ pub struct Arguments {
     /// this overwrites is first saved to a file
     #[arg(long)]
     permanent: bool,
-    /// The serial port on which to greet the board afterwards [default: that of the one board on USB]
+    /// The serial port on which to identify the board afterwards [default: that of the one board on USB]
     #[arg(long, value_name = "PATH")]
     port: Option<String>,
 }
@@ -50,30 +50,31 @@ impl Arguments {
         let destination = if self.permanent { Destination::Flash } else { Destination::Fpga };
         hal6_bsp::flash_with_notes(board, &bitstream, destination, |note| spinner.suspend(|| say(note)))?;
         drop(spinner);
-        greet(board, self.port.as_deref())
+        identify(board, self.port.as_deref())
     }
 }
 
 /// A board that is silent is an error. One whose port cannot be opened is not: it may have been loaded by another cable.
-fn greet(board: Board, path: Option<&str>) -> Result {
-    let spinner = progress::spinner("greeting the board");
-    for _ in (0..PORT_LOOKS).take_while(|_| Port::serial(path, None, board).is_err()) {
-        thread::sleep(BETWEEN_LOOKS);
+fn identify(board: Board, path: Option<&str>) -> Result {
+    let spinner = progress::spinner("identifying the board");
+    for _ in (0..PORT_ATTEMPTS).take_while(|_| Port::serial(path, None, board).is_err()) {
+        thread::sleep(RETRY_INTERVAL);
     }
-    let greeted = identity::greet(|baud| Port::serial(path, baud, board));
+    let identified = identity::identify(|baud| Port::serial(path, baud, board));
     drop(spinner);
     let port = path.map_or("--device usb".into(), |path| format!("--port {path}"));
     let mut selftest = format!("hal6 selftest --board {board} {port}");
-    let not_greeted =
-        |why: &dyn Display| remark(format!("warning: the bitstream was loaded, but the board was not greeted: {why}"));
-    match greeted {
-        Ok(Ok(greeted)) if !greeted.is(board) => {
-            not_greeted(&"another kind of board answered; name its port with --port")
+    let not_identified = |why: &dyn Display| {
+        remark(format!("warning: the bitstream was loaded, but the board could not be identified: {why}"))
+    };
+    match identified {
+        Ok(Ok(identified)) if !identified.is(board) => {
+            not_identified(&"another kind of board answered; name its port with --port")
         }
-        Ok(Ok(greeted)) => {
-            say(format!("The board answers: {}.", greeted.describe()));
-            if let Some(baud) = greeted.other_baud() {
-                say(format!("That is not its usual rate, so give --baud {baud} to each command."));
+        Ok(Ok(identified)) => {
+            say(format!("The board answers: {}.", identified.describe()));
+            if let Some(baud) = identified.other_baud() {
+                say(format!("That is not its default baud rate, so give --baud {baud} to each command."));
                 selftest += &format!(" --baud {baud}");
             }
             say(format!("`{selftest}` tests the rest of it."));
@@ -82,7 +83,7 @@ fn greet(board: Board, path: Option<&str>) -> Result {
             let advice = diagnosis.advice;
             return Err(Failure::run(format!("the bitstream was loaded, but the board does not answer: {advice}")));
         }
-        Err(failure) => not_greeted(&failure),
+        Err(failure) => not_identified(&failure),
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! `hal6 floorplan`: chooses the sites of the ULX3S's block RAMs and multipliers.
+//! `hal6 floorplan`: chooses the sites of an ECP5-85F's block RAMs and multipliers.
 
 use std::path::PathBuf;
 

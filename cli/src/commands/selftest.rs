@@ -11,12 +11,12 @@ use crate::failure::{Failure, Result};
 use crate::output::{check_file, say, write};
 use crate::progress;
 use crate::selftest::diagnosis::{Diagnosis, Outcome};
-use crate::selftest::identity::{self, Greeted};
+use crate::selftest::identity::{self, Identified};
 use crate::selftest::plant::{self, Plant};
 use crate::selftest::{link, memory, phase, units};
 
 /// A real board tests all its memory well within this time. One that `hal6 serve` simulates does not.
-const MEMORY_PATIENCE: Duration = Duration::from_secs(15);
+const MEMORY_TIME_LIMIT: Duration = Duration::from_secs(15);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -72,13 +72,13 @@ impl Arguments {
             return Err(Failure::input("--plant goes with --device sim"));
         }
 
-        let greeted = identity::greet(|baud| match baud.or(self.device.baud()) {
+        let identified = identity::identify(|baud| match baud.or(self.device.baud()) {
             baud if simulated => plant::simulate(&self.device, &self.plant, baud),
             baud => self.device.open_port(baud),
         });
-        let greeted = match greeted {
+        let identified = match identified {
             Err(failure) if failure.is_bad_input() => return Err(failure),
-            greeted => greeted.unwrap_or_else(|failure| Err(failure.into())),
+            identified => identified.unwrap_or_else(|failure| Err(failure.into())),
         };
 
         let mut log = Log::default();
@@ -86,13 +86,13 @@ impl Arguments {
             true => format!("Testing a simulated {board}. For a real one, give --device usb."),
             false => format!("Testing a {board}."),
         });
-        let failed = match greeted {
-            Ok(greeted) => self.test(&mut log, greeted, board).err(),
+        let failed = match identified {
+            Ok(identified) => self.test(&mut log, identified, board).err(),
             Err(diagnosis) => Some(log.failure("identity", diagnosis)),
         };
-        let verdict = failed.map_or("the self-test passed".into(), |layer| format!("the self-test failed at: {layer}"));
-        write(&self.report, format!("{}\n{}\nResult: {verdict}\n", heading(), log.0))?;
-        let summary = format!("{verdict}. The report is in {}", self.report.display());
+        let result = failed.map_or("the self-test passed".into(), |layer| format!("the self-test failed at: {layer}"));
+        write(&self.report, format!("{}\n{}\nResult: {result}\n", heading(), log.0))?;
+        let summary = format!("{result}. The report is in {}", self.report.display());
         if failed.is_some() {
             return Err(Failure::run(summary));
         }
@@ -103,11 +103,11 @@ impl Arguments {
     fn test(
         &self,
         log: &mut Log,
-        mut greeted: Greeted,
+        mut identified: Identified,
         board: hal6_bsp::Board,
     ) -> std::result::Result<(), &'static str> {
-        log.layer("identity", || greeted.check(board))?;
-        let transport = &mut greeted.port.transport;
+        log.layer("identity", || identified.check(board))?;
+        let transport = &mut identified.port.transport;
         let kind = transport.kind();
         let mut link = Link::connect(&mut *transport).map_err(|error| log.failure("link", error.into()))?;
         log.layer("link", || link::check(&mut link))?;
@@ -116,8 +116,8 @@ impl Arguments {
             let report = link.read_memory_report().map_err(|error| log.failure("SDRAM phase", error.into()))?;
             log.layer("SDRAM phase", || phase::check(report, link.info().clock_hz.value()))?;
             log.layer("memory", || {
-                let patience = if self.device.is_simulated() { Duration::ZERO } else { MEMORY_PATIENCE };
-                let found = memory::check(&mut link, sdram, patience)?;
+                let time_limit = if self.device.is_simulated() { Duration::ZERO } else { MEMORY_TIME_LIMIT };
+                let found = memory::check(&mut link, sdram, time_limit)?;
                 if report.steps.any() && !report.passed {
                     let cause = "it works now, but failed the board's own test at power-up";
                     return Err(Diagnosis::new(cause, "try another USB port, and build with `hal6 synth --clock 75`"));

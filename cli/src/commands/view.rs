@@ -39,7 +39,7 @@ pub struct Arguments {
 }
 
 /// What the drawing thread tells the window.
-enum News {
+enum Update {
     /// The frame so far. What has yet to arrive is transparent black.
     Partial(Vec<Color>),
     /// The whole frame, and its speed in words.
@@ -67,30 +67,30 @@ impl Arguments {
             })?;
         window.set_target_fps(60);
 
-        let ((ask, cameras), (tell, news)) = (mpsc::channel(), mpsc::channel());
+        let ((ask, cameras), (tell, updates)) = (mpsc::channel(), mpsc::channel());
         let has_screen = self.device.has_screen();
         let drawing = thread::spawn(move || {
-            draw(renderer, has_screen, &scene, &cameras, &tell).map_err(|failure| tell.send(News::Failed(failure)))
+            draw(renderer, has_screen, &scene, &cameras, &tell).map_err(|failure| tell.send(Update::Failed(failure)))
         });
         let mut picture = vec![0; width * height];
         let mut camera = Camera::new();
         let (mut asked, mut is_busy) = (None, false);
         while window.is_open() && !window.is_key_down(Key::Escape) && !window.is_key_down(Key::Q) {
             camera.steer(&window);
-            for item in news.try_iter() {
+            for item in updates.try_iter() {
                 match item {
-                    News::Partial(colors) => {
+                    Update::Partial(colors) => {
                         // The last frame stays in sight around the pixels that have arrived.
                         let arrived = picture.iter_mut().zip(colors).filter(|(_, color)| color.0 != 0);
                         arrived.for_each(|(pixel, color)| *pixel = color.0);
                     }
-                    News::Finished(colors, speed) => {
+                    Update::Finished(colors, speed) => {
                         picture = colors.iter().map(|color| color.0).collect();
                         window.set_title(&format!("{name} - {speed} - hal6"));
                         camera.spin();
                         is_busy = false;
                     }
-                    News::Failed(failure) => return Err(failure),
+                    Update::Failed(failure) => return Err(failure),
                 }
             }
             if !is_busy && (camera.spins || asked != Some(camera.angles)) {
@@ -148,13 +148,13 @@ impl Camera {
     }
 }
 
-/// Draws a frame for each camera. News that nobody reads is dropped, since the window has closed.
+/// Draws a frame for each camera. Updates that nobody reads are dropped, since the window has closed.
 fn draw(
     mut renderer: Renderer,
     has_screen: bool,
     scene: &Scene,
     cameras: &Receiver<Vec2>,
-    tell: &Sender<News>,
+    tell: &Sender<Update>,
 ) -> Result {
     let mut player = Player::default();
     if has_screen {
@@ -168,7 +168,7 @@ fn draw(
             let mut last_shown = start;
             let picture = gpu.read_color_with(|so_far| {
                 if last_shown.elapsed() >= REFRESH {
-                    let _ = tell.send(News::Partial(so_far.pixels().to_vec()));
+                    let _ = tell.send(Update::Partial(so_far.pixels().to_vec()));
                     last_shown = Instant::now();
                 }
             })?;
@@ -186,7 +186,7 @@ fn draw(
             renderer.device().read_color()?
         };
         let speed = format!("frames/s: {rates}{} here", rounded(1.0 / start.elapsed().as_secs_f64()));
-        let _ = tell.send(News::Finished(picture.pixels().to_vec(), speed));
+        let _ = tell.send(Update::Finished(picture.pixels().to_vec(), speed));
     }
     Ok(())
 }

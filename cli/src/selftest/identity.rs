@@ -14,7 +14,7 @@ const SILENCE: &str = "look at the LEDs. If 7 does not blink, no hal6 bitstream 
                        locked. If 2 stays still during this test, no byte reaches the board: check the port and the cable";
 
 /// A board that has answered.
-pub struct Greeted {
+pub struct Identified {
     pub port: Port,
     info: BoardInfo,
     revision: u32,
@@ -22,13 +22,13 @@ pub struct Greeted {
     first_baud: Option<u32>,
 }
 
-/// Greets a board, at its usual baud rate and then at the others. `open` opens its port at a rate.
-pub fn greet(open: impl Fn(Option<u32>) -> Result<Port>) -> Result<Outcome<Greeted>> {
+/// Identifies a board, at its default baud rate and then at the others. `open` opens its port at a rate.
+pub fn identify(open: impl Fn(Option<u32>) -> Result<Port>) -> Result<Outcome<Identified>> {
     let hello = |port: &mut Port| Link::connect(&mut port.transport).map(|link| (link.info(), link.revision()));
     let mut port = open(None)?;
     let first_baud = port.baud;
     let silence = match hello(&mut port) {
-        Ok((info, revision)) => return Ok(Ok(Greeted { port, info, revision, first_baud })),
+        Ok((info, revision)) => return Ok(Ok(Identified { port, info, revision, first_baud })),
         Err(error) => error,
     };
     let has_baud = port.transport.kind() == LinkKind::Uart;
@@ -38,13 +38,13 @@ pub fn greet(open: impl Fn(Option<u32>) -> Result<Port>) -> Result<Outcome<Greet
         if let Ok(mut port) = open(Some(baud))
             && let Ok((info, revision)) = hello(&mut port)
         {
-            return Ok(Ok(Greeted { port, info, revision, first_baud }));
+            return Ok(Ok(Identified { port, info, revision, first_baud }));
         }
     }
     Ok(Err(Diagnosis::new(silence.to_string(), SILENCE)))
 }
 
-impl Greeted {
+impl Identified {
     pub fn describe(&self) -> String {
         let BoardInfo { clock_hz, baud, memory_words, .. } = self.info;
         let (mhz, megabytes) = (clock_hz.value() as f64 / 1e6, memory_words.value() >> 18);

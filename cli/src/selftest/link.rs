@@ -35,14 +35,14 @@ pub fn check<T: Transport>(link: &mut Link<T>) -> Outcome {
     Ok(found)
 }
 
-/// A sound link never has to send anything again.
+/// A good link never needs a retransmission.
 pub fn check_retries(traffic: Traffic, kind: LinkKind) -> Outcome<()> {
     if traffic.retries == 0 {
         return Ok(());
     }
     let (retries, bytes) = (traffic.retries, traffic.bytes_to_board + traffic.bytes_from_board);
     Err(Diagnosis::new(
-        format!("the link is noisy: damaged packets were sent again {retries} times in {bytes} bytes"),
+        format!("the link is noisy: {retries} retransmissions of damaged packets in {bytes} bytes"),
         match kind {
             LinkKind::Ft232h => "shorten the FT232H's wires, and join more of its ground pins to the board's",
             _ => "use a shorter USB cable and no hub, or build for a lower rate with `hal6 synth --baud`",

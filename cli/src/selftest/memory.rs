@@ -18,7 +18,7 @@ const BLOCKS: u32 = MEMORY_WORDS / BLOCK_WORDS;
 /// The blocks that are tested first, and always.
 const SAMPLE: u32 = 16;
 
-const SOLDER: &str = "look for a solder bridge or a dry joint there, on the SDRAM's legs first";
+const SOLDER: &str = "look for a solder bridge or a dry joint there, on the SDRAM's pins first";
 
 /// What the tests do to memory.
 pub trait Memory {
@@ -41,12 +41,12 @@ impl<T: Transport> Memory for Link<T> {
     }
 }
 
-/// Tests the pins, and then cells until all are done or `patience` has run out.
-pub fn check(memory: &mut impl Memory, sdram: Sdram, patience: Duration) -> Outcome {
+/// Tests the pins, and then cells until all are done or `time_limit` has run out.
+pub fn check(memory: &mut impl Memory, sdram: Sdram, time_limit: Duration) -> Outcome {
     check_data_pins(memory, sdram)?;
     check_address_pins(memory, sdram)?;
     let (start, mut tested) = (Instant::now(), 0);
-    while tested == 0 || (tested < BLOCKS && start.elapsed() < patience) {
+    while tested == 0 || (tested < BLOCKS && start.elapsed() < time_limit) {
         let end = (2 * tested).max(SAMPLE);
         // With its bits reversed, any run of numbers is spread over the whole memory.
         let address = |number: u32| (number.reverse_bits() >> (32 - BLOCKS.ilog2())) * BLOCK_WORDS;
@@ -97,22 +97,22 @@ fn check_address_pins(memory: &mut impl Memory, sdram: Sdram) -> Outcome<()> {
     let column_pins = (1..9).map(|pin| (word_address(0, 0, 1 << pin), ("A", "sdram_address", pin)));
     let bank_pins = (0..2).map(|pin| (word_address(1 << pin, 0, 0), ("BA", "sdram_bank", pin)));
     let pins = row_pins.chain(column_pins).chain(bank_pins).map(|(address, pin)| (address, Some(pin)));
-    let places = Vec::from_iter(pins.chain([(0, None)]));
-    for (number, (address, _)) in (0..).zip(&places) {
+    let addresses = Vec::from_iter(pins.chain([(0, None)]));
+    for (number, (address, _)) in (0..).zip(&addresses) {
         memory.write(*address, &[number])?;
     }
     let mut faulty = BTreeSet::new();
-    for (number, (address, pin)) in places.iter().enumerate() {
+    for (number, (address, pin)) in addresses.iter().enumerate() {
         let found = memory.read(*address, 1)?[0] as usize;
         // Any other wrong value is the fault of a cell.
-        if let Some((_, other)) = places.get(found).filter(|_| found > number) {
+        if let Some((_, other)) = addresses.get(found).filter(|_| found > number) {
             faulty.extend([*pin, *other].into_iter().flatten());
         }
     }
     let names = Vec::from_iter(faulty.into_iter().map(|(prefix, port, pin)| pin_name(sdram, prefix, port, pin)));
     let cause = match &names[..] {
         [] => return Ok(()),
-        [pin] => format!("address pin {pin} has no effect: it is open, stuck, or joined to a stronger one"),
+        [pin] => format!("address pin {pin} has no effect: it is open, stuck, or shorted to a stronger one"),
         pins => format!("address pins {} are joined, or else each is stuck", pins.join(" and ")),
     };
     Err(Diagnosis::new(cause, SOLDER))
@@ -160,20 +160,20 @@ mod tests {
     /// Memory whose addresses, and whose words as they are stored, go through functions.
     struct Flawed {
         words: Vec<u32>,
-        place: fn(u32) -> u32,
+        map_address: fn(u32) -> u32,
         store: fn(u32, u32) -> u32,
     }
 
     impl Memory for Flawed {
         fn write(&mut self, address: u32, words: &[u32]) -> Result<()> {
             for (address, &word) in (address..).zip(words) {
-                self.words[(self.place)(address) as usize] = (self.store)(address, word);
+                self.words[(self.map_address)(address) as usize] = (self.store)(address, word);
             }
             Ok(())
         }
 
         fn read(&mut self, address: u32, count: usize) -> Result<Vec<u32>> {
-            Ok((address..).take(count).map(|address| self.words[(self.place)(address) as usize]).collect())
+            Ok((address..).take(count).map(|address| self.words[(self.map_address)(address) as usize]).collect())
         }
 
         fn copy(&mut self, source: u32, destination: u32, count: usize) -> Result<()> {
@@ -182,8 +182,8 @@ mod tests {
         }
     }
 
-    fn verdict(place: fn(u32) -> u32, store: fn(u32, u32) -> u32) -> String {
-        let mut memory = Flawed { words: vec![0; MEMORY_WORDS as usize], place, store };
+    fn test_result(map_address: fn(u32) -> u32, store: fn(u32, u32) -> u32) -> String {
+        let mut memory = Flawed { words: vec![0; MEMORY_WORDS as usize], map_address, store };
         check(&mut memory, hal6_bsp::Board::Ulx3s.description().sdram.unwrap(), Duration::MAX)
             .unwrap_or_else(|diagnosis| diagnosis.cause)
     }
@@ -192,19 +192,21 @@ mod tests {
     fn each_kind_of_fault_is_named() {
         let same: fn(u32) -> u32 = |address| address;
         let whole: fn(u32, u32) -> u32 = |_, word| word;
-        assert!(verdict(same, whole).contains("all 32 MB"));
-        assert_eq!(verdict(same, |_, word| word | 0x8_0008), "data pin DQ3 (ball N18) is stuck high");
-        let bridged = verdict(same, |_, word| word | (word >> 1 & 0x1_0001) | (word << 1 & 0x2_0002));
+        assert!(test_result(same, whole).contains("all 32 MB"));
+        assert_eq!(test_result(same, |_, word| word | 0x8_0008), "data pin DQ3 (ball N18) is stuck high");
+        let bridged = test_result(same, |_, word| word | (word >> 1 & 0x1_0001) | (word << 1 & 0x2_0002));
         assert!(bridged.contains("DQ0 (ball J16) reads wrongly") && bridged.contains("DQ1 (ball L18)"), "{bridged}");
 
-        assert!(verdict(|address| address | 1 << 22, whole).starts_with("address pin A12 (ball G19) has no effect"));
+        assert!(
+            test_result(|address| address | 1 << 22, whole).starts_with("address pin A12 (ball G19) has no effect")
+        );
         let both_high = |address: u32| if address >> 21 == 0 { address } else { address | 3 << 21 };
-        assert!(verdict(both_high, whole).starts_with("address pins A11 (ball G20) and A12 (ball G19) are joined"));
+        assert!(test_result(both_high, whole).starts_with("address pins A11 (ball G20) and A12 (ball G19) are joined"));
 
         let stuck_low: fn(u32, u32) -> u32 = |address, word| if address == 0x7f_fffe { word & !1 } else { word };
         let stuck_high: fn(u32, u32) -> u32 = |address, word| if address == 0x7f_fffe { word | 1 } else { word };
         for cell in [stuck_low, stuck_high] {
-            assert!(verdict(same, cell).starts_with("the word at 0x7ffffe holds"));
+            assert!(test_result(same, cell).starts_with("the word at 0x7ffffe holds"));
         }
     }
 }

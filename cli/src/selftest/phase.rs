@@ -21,7 +21,7 @@ pub fn check(report: MemoryReport, clock_hz: u64) -> Outcome {
                  fast for it, or it cannot be initialised because address or control pins are joined, stuck or open"
             ),
             format!(
-                "look at the SDRAM's legs, at CLK, CKE, CS#, RAS#, CAS#, WE#, DQM, BA and A0 to A10. If they are sound, \
+                "look at the SDRAM's pins, at CLK, CKE, CS#, RAS#, CAS#, WE#, DQM, BA and A0 to A10. If they are good, \
                  {SLOWER}"
             ),
         ));

@@ -11,7 +11,7 @@ use crate::failure::{Failure, Result};
 pub const HELP: &str = "Plant a fault in the simulation: stuck-low=PIN, stuck-high=PIN, joined=PIN,PIN, no-phase, \
                         window=PHASE, baud, noise, other-board or sampler";
 
-/// A noisy link harms one byte in so many.
+/// A noisy link corrupts one byte in so many.
 const NOISE_SPACING: u32 = 3000;
 
 /// The rate at which a host with the wrong one opens the port.

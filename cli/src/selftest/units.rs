@@ -1,5 +1,5 @@
-//! The last layers: a small scene for each unit of the pipeline, held to the golden model's picture. Each scene needs
-//! only its own unit and those before it in the list.
+//! The last layers: a small scene for each unit of the pipeline, compared with the golden model's picture. Each scene
+//! needs only its own unit and those before it in the list.
 
 use hal6_api::glam::Mat4;
 use hal6_api::{

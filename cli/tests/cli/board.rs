@@ -58,7 +58,7 @@ fn each_core_passes_lint_for_latches_and_undriven_signals() {
 
 #[cfg(unix)]
 #[test]
-fn flash_ends_by_greeting_the_board() {
+fn flash_ends_by_identifying_the_board() {
     use std::os::unix::fs::PermissionsExt;
     let folder = Folder::new();
     folder.write("hal6.bit", "bits");
@@ -68,5 +68,5 @@ fn flash_ends_by_greeting_the_board() {
     let flash =
         |port: &str| expect(0, folder.command(&format!("flash hal6.bit --port {port}")).env("PATH", folder.path("")));
     assert_contains(&flash(&port).out, "The board answers: the wide profile with 32 MB, at 100 MHz");
-    assert_contains(&flash("lost").error, "the board was not greeted: cannot open lost");
+    assert_contains(&flash("lost").error, "the board could not be identified: cannot open lost");
 }

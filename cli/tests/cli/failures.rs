@@ -9,8 +9,8 @@ fn verify_reports_every_input_whatever_befalls_another() {
     let long = format!("{}.json", "n".repeat(248));
     folder.write(&long, SCENE);
     let printed = expect(2, &mut folder.command(&format!("verify scene.json bad.json {long} lost.obj scene.json")));
-    let verdicts = printed.out.lines().filter_map(|line| line.get(..4).filter(|word| ["pass", "FAIL"].contains(word)));
-    assert_eq!(Vec::from_iter(verdicts), ["pass", "FAIL", "pass", "FAIL", "pass"]);
+    let results = printed.out.lines().filter_map(|line| line.get(..4).filter(|word| ["pass", "FAIL"].contains(word)));
+    assert_eq!(Vec::from_iter(results), ["pass", "FAIL", "pass", "FAIL", "pass"]);
     assert_contains(&printed.out, ".model.png: cannot write the file");
     assert_contains(&printed.error, "error: 2 of 5 failed; bad.json: commands[4].render_state.<b>: unknown");
     let page = folder.read("hal6-report/index.html");

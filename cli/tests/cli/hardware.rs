@@ -111,7 +111,7 @@ fn a_served_board_draws_for_one_program_after_another() {
 
 #[cfg(unix)]
 #[test]
-fn a_cu_behind_a_port_is_known_by_its_greeting() {
+fn a_cu_behind_a_port_is_identified_by_its_answer() {
     let folder = Folder::new();
     let (_server, port) = Running::with_first_line(&mut folder.command("serve --board cu"));
     let printed = folder.run(&format!("bench scene.json --port {port}")).out;

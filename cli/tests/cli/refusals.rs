@@ -1,4 +1,4 @@
-//! Bad arguments and input: one message that names the place, status 2, and no file touched.
+//! Bad arguments and input: one message that says where the mistake is, status 2, and no file touched.
 
 use crate::support::*;
 

@@ -51,6 +51,7 @@ fn options_that_make_no_sense_are_refused_and_nothing_is_written() {
         ("selftest --device golden", "no hardware to test"),
         ("selftest --port lost --plant noise", "--plant goes with --device sim"),
         ("selftest --plant stuck-low=16", "from 0 to 15"),
+        ("selftest --plant window=48", "from 0 to 47"),
         ("selftest --board cu --plant no-phase", "has no SDRAM"),
         ("selftest --link ft232h --plant baud", "has no baud rate"),
         ("synth --clock 82", "a multiple of 5"),

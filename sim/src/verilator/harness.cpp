@@ -31,7 +31,7 @@ int main(int count, char** arguments) {
     FILE* answers = fdopen(dup(STDOUT_FILENO), "wb");
     dup2(STDERR_FILENO, STDOUT_FILENO);
 
-    // Verilator aborts after it has printed an error of its own, as when logic does not settle. That needs no core dump.
+    // Verilator aborts after printing an error of its own, as when logic does not settle. That needs no core dump.
     std::signal(SIGABRT, [](int) { _exit(EXIT_FAILURE); });
 
     VerilatedContext context;

@@ -31,8 +31,9 @@ fn largest_bumps() -> Scene {
         for (column, far) in far.iter().enumerate() {
             // No sample falls on the edge of a texel.
             let corner = |[x, y]: [f32; 2]| {
-                let (place, u) = (tl(4.0 * (column as f32 + x), 4.0 * (row as f32 + y), 0.5), far + 2.0 * x - 0.40625);
-                place.uv([0.5, y + 0.125]).uv([u, u + 0.25])
+                let (position, u) =
+                    (tl(4.0 * (column as f32 + x), 4.0 * (row as f32 + y), 0.5), far + 2.0 * x - 0.40625);
+                position.uv([0.5, y + 0.125]).uv([u, u + 0.25])
             };
             sketch.strip(&[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(corner));
         }

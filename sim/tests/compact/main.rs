@@ -95,8 +95,8 @@ fn the_reference_and_glass_scenes_are_identical_in_both_profiles() {
 #[test]
 fn so_is_every_tenth_reference_scene() {
     let references = reference::scenes(format!("{SCENES}/reference")).unwrap();
-    let share = references.iter().filter(|reference| !reference.name().starts_with("bench-")).step_by(10);
-    assert_identical(share.map(|reference| (reference.name().into(), reference.scene().unwrap())));
+    let subset = references.iter().filter(|reference| !reference.name().starts_with("bench-")).step_by(10);
+    assert_identical(subset.map(|reference| (reference.name().into(), reference.scene().unwrap())));
 }
 
 #[test]

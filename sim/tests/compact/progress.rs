@@ -39,13 +39,13 @@ impl Transport for Stalling {
     }
 }
 
-/// The error of a board that stalls after a share of its answers to a scene, and the share of the
+/// The error of a board that stalls after a fraction of its answers to a scene, and the fraction of the
 /// pixels that had been shown rightly by then.
-fn stall(scene: &Scene, share: f64) -> (String, f64) {
+fn stall(scene: &Scene, fraction: f64) -> (String, f64) {
     let mut sound = gpu(Board::Cu);
     scene.play(&mut sound).unwrap();
     let picture = sound.read_color().unwrap();
-    let life = (share * sound.statistics().traffic.bytes_from_board as f64) as usize;
+    let life = (fraction * sound.statistics().traffic.bytes_from_board as f64) as usize;
 
     let mut gpu = Gpu::connect(Stalling { board: simulator(Board::Cu), life, silence: Duration::ZERO }).unwrap();
     scene.play(&mut gpu).unwrap();
@@ -68,8 +68,8 @@ fn tiles_are_shown_as_they_come_and_a_stall_names_the_next() {
 
 #[test]
 fn a_stall_in_an_earlier_phase_is_named_too() {
-    for (share, work) in [(0.04, "the engine's"), (0.3, "to survey the part at")] {
-        let (error, _) = stall(&pages::minified(), share);
+    for (fraction, work) in [(0.04, "the engine's"), (0.3, "to survey the part at")] {
+        let (error, _) = stall(&pages::minified(), fraction);
         assert!(error.contains(work), "{error}");
     }
 }

@@ -77,14 +77,14 @@ fn a_frame_costs_about_the_bytes_that_changed() {
     assert!(frame(&nothing, &nothing) > 30_000);
     let patch = Texture::new(Format::A8R8G8B8, 8, 4, vec![vec![1; 128]]).unwrap();
     let vertices = Vertices::from_typed(&corners([1, 1], [3, 3], 0.5, Color::BLACK)).unwrap();
-    let turn = Mat4::from_rotation_z(0.1);
+    let rotation = Mat4::from_rotation_z(0.1);
     let costs = [
         ("nothing", frame(&nothing, &nothing), 0),
         ("texels", frame(&|device| device.update_texture(direct, 0, 9, 7, &patch), &nothing), 2 * 128),
         ("a palette", frame(&|device| device.update_palette(indexed, 3, &[Color(1); 40]), &nothing), 160 + 8),
         ("a key", frame(&|device| device.set_color_key(indexed, Some(3)), &nothing), 600),
         ("vertices", frame(&|device| device.update_vertex_buffer(large, 200, &vertices), &nothing), 4 * 32),
-        ("the camera", frame(&|device| device.set_transform(Transform::View, turn), &nothing), 32 * DRAWS + 200),
+        ("the camera", frame(&|device| device.set_transform(Transform::View, rotation), &nothing), 32 * DRAWS + 200),
         ("a blit", frame(&nothing, &|device| device.blit(Blit::new(sprite, Rect::new(3, 3, 8, 8)))), 256 + 900),
         ("a copy", frame(&nothing, &|device| device.copy_to_texture(copied, Rect::new(1, 1, 30, 14), 1, 1)), 800),
     ];

@@ -14,7 +14,7 @@ use crate::pair::{Pair, noise, sprite};
 #[test]
 fn uploads_reach_the_links_rate_with_round_trips_of_a_millisecond() {
     let mut link = Link::connect(board(LinkKind::Ft232h)).unwrap();
-    let words = Vec::from_iter((0..1u32 << 16).map(|place| place.wrapping_mul(0x9e37_79b1)));
+    let words = Vec::from_iter((0..1u32 << 16).map(|index| index.wrapping_mul(0x9e37_79b1)));
     let (began, before) = (link.transport().now(), link.traffic());
     link.write_memory(0, &words).unwrap();
     link.finish().unwrap();

@@ -53,8 +53,8 @@ fn fill(gpu: &mut Gpu<Simulator>, target: Target, rows: u32, stages: usize, mip_
 /// A lit sheet of small triangles, 100 to a row.
 fn sheet(gpu: &mut Gpu<Simulator>, rows: u16) -> Statistics {
     let vertex = |n: u16| {
-        let place = Vec2::new(f32::from(n % 51) / 50.0, f32::from(n / 51) / 100.0) * 1.8 - 0.9;
-        ModelVertex::new(place.extend(0.5), Vec3::NEG_Z)
+        let position = Vec2::new(f32::from(n % 51) / 50.0, f32::from(n / 51) / 100.0) * 1.8 - 0.9;
+        ModelVertex::new(position.extend(0.5), Vec3::NEG_Z)
     };
     let vertices = Vertices::from_typed(&Vec::from_iter((0..51 * (rows + 1)).map(vertex))).unwrap();
     let quads = (0..51 * rows).filter(|n| n % 51 < 50).flat_map(|n| [n, n + 51, n + 1, n + 1, n + 51, n + 52]);

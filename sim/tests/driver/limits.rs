@@ -177,7 +177,7 @@ fn extreme_numbers_neither_panic_nor_hang_nor_leave_the_viewport() {
     }
     let picture = pair.gpu.read_color().unwrap();
     for (x, y) in
-        (0..64).map(|place| (place % 8, place / 8)).filter(|(x, y)| !(2..6).contains(x) || !(2..6).contains(y))
+        (0..64).map(|pixel| (pixel % 8, pixel / 8)).filter(|(x, y)| !(2..6).contains(x) || !(2..6).contains(y))
     {
         assert_eq!(picture[(x, y)], Color(0), "({x}, {y})");
     }

@@ -75,7 +75,7 @@ pub fn strip(device: &mut dyn Device, corners: &[TlVertex]) -> Result<()> {
 
 /// A square of dim noise, which differs with `number`. A texel is a word.
 pub fn noise(side: u32, number: u32) -> Texture {
-    let texel = |place: u32| ((place + 7919 * number).wrapping_mul(0x9e37_79b1) >> 3 & 0x0f0f_0f0f).to_le_bytes();
+    let texel = |index: u32| ((index + 7919 * number).wrapping_mul(0x9e37_79b1) >> 3 & 0x0f0f_0f0f).to_le_bytes();
     Texture::new(Format::A8R8G8B8, side, side, vec![(0..side * side).flat_map(texel).collect()]).unwrap()
 }
 

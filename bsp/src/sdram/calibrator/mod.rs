@@ -1,9 +1,10 @@
 //! Finds the phase of the SDRAM's clock at power-up. That takes about a millisecond.
 //!
-//! Read data is steady at the FPGA's pads for only part of each clock, and which part depends on the chip and the
-//! board. So the calibrator has the PLL delay the chip's clock a step at a time, and tests memory at each step. It goes
-//! round the clock's period three times. The first turn finds the data pins that work at all, so that one broken
-//! pin does not hide the read window. The other two measure the window, which may lie across the start of a turn.
+//! Read data is stable at the FPGA's pads for only part of each clock, the read window, which depends on the chip and
+//! the board. So the calibrator has the PLL delay the chip's clock a step at a time, and tests memory at each step. It
+//! sweeps the clock's period three times. The first sweep finds the data pins that work at any phase, so that one
+//! broken pin does not hide the window. The other two measure the window, which may wrap from the end of one sweep into
+//! the next.
 
 mod tester;
 mod window;
@@ -23,7 +24,7 @@ codes! {
         Test,
         /// Giving the PLL a pulse, and time to settle after it.
         Shift,
-        /// After the last turn, shifting goes on to the middle of the window.
+        /// After the last sweep, shifting goes on to the middle of the window.
         Choose,
         /// At a bad phase the chip may have misread a command, even as a new mode. So it is initialised again.
         Restart,
@@ -49,8 +50,8 @@ pub struct Calibrator {
     window: WindowFinder,
     step: DFF<CalibratorStep>,
     phase: DFF<U<8>>,
-    /// The whole turns made so far.
-    turns: DFF<U<2>>,
+    /// The whole sweeps made so far.
+    sweeps: DFF<U<2>>,
     /// The clocks of this `Shift` so far. The pulse takes the first half.
     clocks: DFF<U<6>>,
     pulse: DFF<bool>,
@@ -76,7 +77,7 @@ impl Calibrator {
             window: WindowFinder::new(steps),
             step: DFF::default(),
             phase: DFF::default(),
-            turns: DFF::default(),
+            sweeps: DFF::default(),
             clocks: DFF::default(),
             pulse: DFF::default(),
             working_pins: DFF::default(),
@@ -92,7 +93,7 @@ impl Calibrator {
 impl Logic for Calibrator {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, step, phase, turns, clocks, pulse, working_pins, passed, finished);
+        dff_setup!(self, clock, step, phase, sweeps, clocks, pulse, working_pins, passed, finished);
         clock!(self, clock, tester, window);
         MemoryClient::link(&mut self.memory, &mut self.tester.memory);
         self.restart.next = self.step.q.val() == CalibratorStep::Restart;
@@ -113,7 +114,7 @@ impl Logic for Calibrator {
 
         // Only the last test, at the chosen phase, is of the address pins too.
         self.tester.start.next = false;
-        self.tester.addresses.next = self.turns.q.val().all();
+        self.tester.addresses.next = self.sweeps.q.val().all();
         self.window.phase.next = self.phase.q.val();
         self.window.works.next =
             self.working_pins.q.val().any() && bits::<16>(self.tester.failing.val() & self.working_pins.q.val()) == 0;
@@ -131,10 +132,10 @@ impl Logic for Calibrator {
             CalibratorStep::Test => {
                 if self.tester.idle.val() {
                     self.step.d.next = CalibratorStep::Shift;
-                    if self.turns.q.val().all() {
+                    if self.sweeps.q.val().all() {
                         self.passed.d.next = !self.tester.failing.val().any();
                         self.step.d.next = CalibratorStep::Done;
-                    } else if self.turns.q.val().any() {
+                    } else if self.sweeps.q.val().any() {
                         self.window.sample.next = true;
                     } else {
                         self.working_pins.d.next = (self.working_pins.q.val() | !self.tester.failing.val()).into();
@@ -147,14 +148,14 @@ impl Logic for Calibrator {
                     self.phase.d.next = (self.phase.q.val() + 1).into();
                     if bits::<8>(self.steps.val() - 1) == self.phase.q.val() {
                         self.phase.d.next = 0.into();
-                        self.turns.d.next = (self.turns.q.val() + 1).into();
+                        self.sweeps.d.next = (self.sweeps.q.val() + 1).into();
                     }
                     self.step.d.next = CalibratorStep::Choose;
                 }
             }
             CalibratorStep::Choose => {
                 self.step.d.next = CalibratorStep::Restart;
-                if self.turns.q.val().all() && self.phase.q.val() != self.window.middle.val() {
+                if self.sweeps.q.val().all() && self.phase.q.val() != self.window.middle.val() {
                     self.step.d.next = CalibratorStep::Shift;
                 }
             }

@@ -29,7 +29,7 @@ pub struct Tester {
     pub failing: Signal<Out, U<16>>,
     step: DFF<TesterStep>,
     /// One bit is set: that of this word's number.
-    walker: DFF<U<24>>,
+    walking_one: DFF<U<24>>,
     writing: DFF<bool>,
     /// The bits of the last word read that were wrong.
     wrong: DFF<Word>,
@@ -41,19 +41,19 @@ pub struct Tester {
 impl Logic for Tester {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, step, walker, writing, wrong, found);
+        dff_setup!(self, clock, step, walking_one, writing, wrong, found);
         self.idle.next = self.step.q.val() == TesterStep::Idle;
         self.failing.next = self.found.q.val();
 
         // The last eight words have two bits set, so that no two words are alike.
-        self.half.next = (self.walker.q.val().get_bits::<16>(0)
-            | self.walker.q.val().get_bits::<8>(16)
-            | (self.walker.q.val().get_bits::<8>(16) << 8))
+        self.half.next = (self.walking_one.q.val().get_bits::<16>(0)
+            | self.walking_one.q.val().get_bits::<8>(16)
+            | (self.walking_one.q.val().get_bits::<8>(16) << 8))
             .into();
         self.word.next = (((self.half.val() ^ 65535) << 16) | self.half.val()).into();
         self.memory.burst.next.address = 0.into();
         if self.addresses.val() {
-            self.memory.burst.next.address = self.walker.q.val().get_bits::<23>(1);
+            self.memory.burst.next.address = self.walking_one.q.val().get_bits::<23>(1);
         }
         self.memory.burst.next.last = 0.into();
         self.memory.write.next = self.writing.q.val();
@@ -66,7 +66,7 @@ impl Logic for Tester {
             (self.found.q.val() | self.wrong.q.val().get_bits::<16>(0) | self.wrong.q.val().get_bits::<16>(16)).into();
         match self.step.q.val() {
             TesterStep::Idle => {
-                self.walker.d.next = 1.into();
+                self.walking_one.d.next = 1.into();
                 self.writing.d.next = true;
                 if self.start.val() {
                     self.found.d.next = 0.into();
@@ -93,13 +93,14 @@ impl Logic for Tester {
             }
             _ => {
                 if self.addresses.val() || !self.writing.q.val() {
-                    self.walker.d.next = ((self.walker.q.val() << 1) | self.walker.q.val().get_bits::<1>(23)).into();
+                    self.walking_one.d.next =
+                        ((self.walking_one.q.val() << 1) | self.walking_one.q.val().get_bits::<1>(23)).into();
                 }
-                if !self.addresses.val() || self.walker.q.val().get_bit(23) {
+                if !self.addresses.val() || self.walking_one.q.val().get_bit(23) {
                     self.writing.d.next = !self.writing.q.val();
                 }
                 self.step.d.next = TesterStep::Request;
-                if !self.writing.q.val() && self.walker.q.val().get_bit(23) {
+                if !self.writing.q.val() && self.walking_one.q.val().get_bit(23) {
                     self.step.d.next = TesterStep::Idle;
                 }
             }

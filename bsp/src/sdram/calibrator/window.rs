@@ -1,4 +1,5 @@
-//! Finds the longest run of working phases, which are shown to it in order. Latency 3.
+//! Finds the read window: the longest run of consecutive working phases. It is given one phase's test result at a time,
+//! in order. Latency 3.
 
 use hal6_rtl::prelude::*;
 

@@ -1,4 +1,5 @@
-//! The SDRAM, shared between the core and the screen. The screen goes first, and neither gets it before the calibrator is done.
+//! The SDRAM, shared between the core and scan-out. Scan-out has priority, and the core's requests wait until
+//! calibration is done.
 
 use hal6_protocol::diagnostics::MemoryReport;
 use hal6_rtl::broadcast::RegisterWrite;

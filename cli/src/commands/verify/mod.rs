@@ -1,4 +1,4 @@
-//! `hal6 verify`: given and random scenes on a device, held to the golden model.
+//! `hal6 verify`: given and random scenes on a device, compared with the golden model.
 
 mod summary;
 
@@ -74,9 +74,11 @@ impl Arguments {
         thread::scope(|scope| {
             let (sender, outcomes) = mpsc::channel();
             for (renderer, sender) in renderers.into_iter().zip(std::iter::repeat(sender)) {
-                scope.spawn(move || work.share(renderer, &sender).unwrap_or_else(|failure| work.lose_device(failure)));
+                scope.spawn(move || {
+                    work.run_worker(renderer, &sender).unwrap_or_else(|failure| work.lose_device(failure))
+                });
             }
-            // Outcomes come in any order, and are told in the order given.
+            // Outcomes come in any order, and are printed in the order given.
             let mut early = BTreeMap::new();
             for message in outcomes {
                 early.extend([message]);
@@ -116,7 +118,7 @@ impl Arguments {
 
 impl Work<'_> {
     /// Verifies scenes on one device until none is left, or the device fails and cannot be opened again.
-    fn share(&self, mut renderer: Renderer, outcomes: &mpsc::Sender<(usize, Outcome)>) -> Result {
+    fn run_worker(&self, mut renderer: Renderer, outcomes: &mpsc::Sender<(usize, Outcome)>) -> Result {
         let device = &self.arguments.device;
         loop {
             let number = self.next.fetch_add(1, Ordering::Relaxed);
@@ -128,7 +130,7 @@ impl Work<'_> {
                 (name, Err(failure)) => (Outcome::error(&name, &failure), None),
             };
             outcomes.send((number, outcome)).expect("the receiver outlives every sender");
-            // A device that has refused a scene is sound, but may still hold some of it.
+            // A device that has refused a scene still works, but may still hold some of it.
             if let Some(error) = error.filter(|_| self.next.load(Ordering::Relaxed) < self.count) {
                 if device.can_reopen() {
                     drop(renderer);

@@ -1,4 +1,4 @@
-//! Tells the outcomes of `hal6 verify`, and writes its report.
+//! Prints the test results of `hal6 verify`, and writes its report.
 
 use std::path::PathBuf;
 
@@ -15,7 +15,7 @@ use crate::progress;
 /// How many random scenes that pass are shown in the report. All that fail are.
 const SHOWN: usize = 8;
 
-/// What came of one scene.
+/// One scene's test result.
 pub struct Outcome {
     pub name: String,
     /// An error is the input's, or the device's, such as a stall.
@@ -124,11 +124,13 @@ impl Summary {
         output::write(&page, report.to_html())?;
         coverage.into_iter().for_each(say);
         say(format!("{} of {done} pass; the pictures are in {}", done - failed, page.display()));
-        let tally = format!("{failed} of {done} failed");
+        let failures = format!("{failed} of {done} failed");
         match (bad_input, error) {
-            (Some(error), _) => Err(Failure::input(format!("{tally}; {error}"))),
-            (_, Some(error)) => Err(Failure::run(format!("{tally}; {error}"))),
-            _ if failed > 0 => Err(Failure::run(format!("{tally}; `hal6 explain INPUT --pixel X,Y` finds the stage"))),
+            (Some(error), _) => Err(Failure::input(format!("{failures}; {error}"))),
+            (_, Some(error)) => Err(Failure::run(format!("{failures}; {error}"))),
+            _ if failed > 0 => {
+                Err(Failure::run(format!("{failures}; `hal6 explain INPUT --pixel X,Y` finds the stage")))
+            }
             _ => Ok(()),
         }
     }

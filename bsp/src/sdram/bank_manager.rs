@@ -1,12 +1,13 @@
-//! Opens each run's row while the run before it moves, and between runs starts and refreshes the
-//! chip. A run passes in 4 clocks if its row is open, and in 10 if another must be closed first.
+//! The SDRAM controller's bank manager: tracks each bank's open row, and opens a run's row while the previous run is
+//! still being transferred. Between runs it initialises and refreshes the chip. A run takes 4 clocks to pass if its row
+//! is open, and 10 if another row must be closed first.
 
 use hal6_rtl::prelude::*;
 
-use super::{Command, MODE, Run};
+use super::{ALL_BANKS, Command, MODE, Run};
 
 codes! {
-    enum OpenerStep {
+    enum BankState {
         Idle,
         Look,
         Close,
@@ -19,18 +20,18 @@ codes! {
     }
 }
 
-/// Gives the commands that concern rows. A row stays open until another in its bank is wanted.
+/// Issues the row commands, with an open-page policy: a row stays open until another in its bank is needed.
 #[derive(LogicBlock)]
-pub struct Opener {
+pub struct BankManager {
     pub clock: Signal<In, Clock>,
-    /// This clock's command is the opener's to give.
+    /// This clock is a row slot, in which this block issues the command.
     pub row_slot: Signal<In, bool>,
     pub i: Rx<Run>,
     /// Runs whose rows are open.
     pub o: Tx<Run>,
-    /// The mover still needs a row, and its bank.
-    pub moving: Signal<In, bool>,
-    pub moving_bank: Signal<In, U<2>>,
+    /// The data path still needs a row, and its bank.
+    pub transferring: Signal<In, bool>,
+    pub transfer_bank: Signal<In, U<2>>,
     pub refresh_due: Signal<In, bool>,
     pub restart: Signal<In, bool>,
     /// The command for a row slot.
@@ -39,7 +40,7 @@ pub struct Opener {
     pub address: Signal<Out, U<13>>,
     /// The chip has been initialised.
     pub ready: Signal<Out, bool>,
-    step: DFF<OpenerStep>,
+    state: DFF<BankState>,
     run: DFF<Run>,
     /// A bit for each bank that has a row open, and those rows.
     open_banks: DFF<U<4>>,
@@ -51,24 +52,25 @@ pub struct Opener {
     rested: DFF<U<3>>,
     bank_bit: Signal<Local, U<4>>,
     mode: Constant<U<13>>,
+    all_banks: Constant<U<13>>,
 }
 
-impl Default for Opener {
+impl Default for BankManager {
     fn default() -> Self {
         Self {
             clock: Signal::default(),
             row_slot: Signal::default(),
             i: Rx::default(),
             o: Tx::default(),
-            moving: Signal::default(),
-            moving_bank: Signal::default(),
+            transferring: Signal::default(),
+            transfer_bank: Signal::default(),
             refresh_due: Signal::default(),
             restart: Signal::default(),
             command: Signal::default(),
             bank: Signal::default(),
             address: Signal::default(),
             ready: Signal::default(),
-            step: DFF::default(),
+            state: DFF::default(),
             run: DFF::default(),
             open_banks: DFF::default(),
             rows: SmallRam::default(),
@@ -78,105 +80,108 @@ impl Default for Opener {
             rested: DFF::default(),
             bank_bit: Signal::default(),
             mode: Constant::new(MODE.into()),
+            all_banks: Constant::new(ALL_BANKS.into()),
         }
     }
 }
 
-impl Logic for Opener {
+impl Logic for BankManager {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, step, run, open_banks, precharging, refreshed, initialised, rested);
+        dff_setup!(self, clock, state, run, open_banks, precharging, refreshed, initialised, rested);
         clock!(self, clock, rows);
         self.ready.next = self.initialised.q.val();
         self.o.data.next = self.run.q.val();
-        self.o.valid.next = self.step.q.val() == OpenerStep::Offer;
+        self.o.valid.next = self.state.q.val() == BankState::Offer;
         self.i.ready.next = false;
 
         self.bank_bit.next = (bits::<4>(1) << self.run.q.val().bank).into();
         self.rows.read_address.next = self.run.q.val().bank;
         self.rows.write_address.next = self.run.q.val().bank;
         self.rows.write_data.next = self.run.q.val().row;
-        self.rows.write_enable.next = self.step.q.val() == OpenerStep::Open;
+        self.rows.write_enable.next = self.state.q.val() == BankState::Open;
 
         self.command.next = Command::Nop;
         self.bank.next = self.run.q.val().bank;
         self.address.next = 0.into();
-        match self.step.q.val() {
-            OpenerStep::Idle => {
+        match self.state.q.val() {
+            BankState::Idle => {
                 self.run.d.next = self.i.data.val();
                 if self.refresh_due.val() {
-                    self.step.d.next = OpenerStep::CloseAll;
+                    self.state.d.next = BankState::CloseAll;
                 } else if self.initialised.q.val() {
                     self.i.ready.next = true;
                     if self.i.valid.val() {
-                        self.step.d.next = OpenerStep::Look;
+                        self.state.d.next = BankState::Look;
                     }
                 } else if self.refreshed.q.val() {
-                    self.step.d.next = OpenerStep::LoadMode;
+                    self.state.d.next = BankState::LoadMode;
                 }
             }
-            OpenerStep::Look => {
+            BankState::Look => {
                 if bits::<4>(self.open_banks.q.val() & self.bank_bit.val()) != 0 {
-                    self.step.d.next = OpenerStep::Close;
+                    self.state.d.next = BankState::Close;
                     if self.rows.read_data.val() == self.run.q.val().row {
-                        self.step.d.next = OpenerStep::Offer;
+                        self.state.d.next = BankState::Offer;
                     }
                 } else {
-                    self.step.d.next = OpenerStep::Open;
+                    self.state.d.next = BankState::Open;
                 }
             }
-            OpenerStep::Close => {
-                if self.row_slot.val() && !(self.moving.val() && (self.moving_bank.val() == self.run.q.val().bank)) {
+            BankState::Close => {
+                if self.row_slot.val()
+                    && !(self.transferring.val() && (self.transfer_bank.val() == self.run.q.val().bank))
+                {
                     self.command.next = Command::Precharge;
-                    self.step.d.next = OpenerStep::Open;
+                    self.state.d.next = BankState::Open;
                 }
             }
-            OpenerStep::Open => {
+            BankState::Open => {
                 self.address.next = self.run.q.val().row;
                 self.open_banks.d.next = (self.open_banks.q.val() | self.bank_bit.val()).into();
                 if self.row_slot.val() && !self.precharging.q.val() {
                     self.command.next = Command::Activate;
-                    self.step.d.next = OpenerStep::Offer;
+                    self.state.d.next = BankState::Offer;
                 }
             }
-            OpenerStep::Offer => {
+            BankState::Offer => {
                 if self.o.ready.val() {
-                    self.step.d.next = OpenerStep::Idle;
+                    self.state.d.next = BankState::Idle;
                 }
             }
-            OpenerStep::CloseAll => {
-                self.address.next = 1024.into();
+            BankState::CloseAll => {
+                self.address.next = self.all_banks.val();
                 self.open_banks.d.next = 0.into();
-                if self.row_slot.val() && !self.moving.val() {
+                if self.row_slot.val() && !self.transferring.val() {
                     self.command.next = Command::Precharge;
-                    self.step.d.next = OpenerStep::Refresh;
+                    self.state.d.next = BankState::Refresh;
                 }
             }
-            OpenerStep::Refresh => {
+            BankState::Refresh => {
                 self.refreshed.d.next = true;
                 self.rested.d.next = 0.into();
                 if self.row_slot.val() && !self.precharging.q.val() {
                     self.command.next = Command::Refresh;
-                    self.step.d.next = OpenerStep::Rest;
+                    self.state.d.next = BankState::Rest;
                 }
             }
             // The next command comes 8 clocks after the refresh, or later.
-            OpenerStep::Rest => {
+            BankState::Rest => {
                 self.rested.d.next = (self.rested.q.val() + 1).into();
                 if self.rested.q.val() == 4 {
-                    self.step.d.next = OpenerStep::Idle;
+                    self.state.d.next = BankState::Idle;
                 }
             }
-            OpenerStep::LoadMode => {
+            BankState::LoadMode => {
                 self.bank.next = 0.into();
                 self.address.next = self.mode.val();
                 if self.row_slot.val() {
                     self.command.next = Command::LoadMode;
                     self.initialised.d.next = true;
-                    self.step.d.next = OpenerStep::Idle;
+                    self.state.d.next = BankState::Idle;
                 }
             }
-            _ => self.step.d.next = OpenerStep::Idle,
+            _ => self.state.d.next = BankState::Idle,
         }
         if self.row_slot.val() {
             self.precharging.d.next = self.command.val() == Command::Precharge;

@@ -1,20 +1,21 @@
-//! Moves the words of a run whose row is open: a word every 2 clocks, with no gap between runs
-//! except 4 clocks when a write follows a read.
+//! The SDRAM controller's data path: issues `Read` and `Write` for a run whose row is open. It transfers one word every
+//! 2 clocks, with no gap between runs except 4 clocks when a write follows a read. A word arrives 7 clocks after its
+//! `Read`.
 
 use hal6_rtl::prelude::*;
 
 use super::{Command, Run};
 
-/// Gives the `Read` and `Write` commands, and turns words into half words and back.
+/// Issues the column commands, and converts between words and half words.
 #[derive(LogicBlock, Default)]
-pub struct Mover {
+pub struct DataPath {
     pub clock: Signal<In, Clock>,
-    /// This clock's command is not the mover's to give.
+    /// This clock is a row slot, in which the bank manager issues the command.
     pub row_slot: Signal<In, bool>,
     pub runs: Rx<Run>,
     pub words: Rx<Word>,
     /// The row in `bank` may not be closed yet.
-    pub moving: Signal<Out, bool>,
+    pub transferring: Signal<Out, bool>,
     /// The command for a column slot.
     pub command: Signal<Out, Command>,
     pub bank: Signal<Out, U<2>>,
@@ -43,18 +44,18 @@ pub struct Mover {
     writing: Signal<Local, bool>,
 }
 
-impl Logic for Mover {
+impl Logic for DataPath {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, run, active, wrote, reads, urgent_reads, halves, complete, urgent_complete);
-        self.moving.next = self.active.q.val() || self.wrote.q.val() || self.reads.q.val().get_bit(0);
+        self.transferring.next = self.active.q.val() || self.wrote.q.val() || self.reads.q.val().get_bit(0);
         self.runs.ready.next = self.row_slot.val() && !self.active.q.val();
         if self.row_slot.val() && !self.active.q.val() && self.runs.valid.val() {
             self.run.d.next = self.runs.data.val();
             self.active.d.next = true;
         }
 
-        // A write waits until the chip has let go of the data pins.
+        // A write waits until the chip has released the data pins.
         self.reading.next = !self.row_slot.val() && self.active.q.val() && !self.run.q.val().write;
         self.writing.next = !self.row_slot.val()
             && self.active.q.val()
