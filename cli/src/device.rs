@@ -10,6 +10,7 @@ use hal6_driver::{Ft232h, LinkKind, Statistics, Transport, Usb};
 use hal6_golden_model::GoldenModel;
 use hal6_sim::{Mistuned, Setup};
 
+use crate::board::BoardOption;
 use crate::failure::{Failure, Result};
 use crate::simulator::{SimulatorOptions, Waveform};
 
@@ -21,19 +22,19 @@ pub const SCREEN: Target = Target::new(640, 480);
 
 pub type Gpu = hal6_driver::Gpu<Box<dyn Transport + Send>>;
 
-/// How many such frames a board's core draws in a second. One with video keeps their vertices and textures; one
-/// without needs the link for all of each.
+/// The frame rate for frames like this one. A board with video keeps vertices and textures in its own memory, so only
+/// the core's clocks count. One without must be sent everything for each frame, so the link's time counts too.
 pub fn frame_rate(gpu: &Gpu, frame: &Statistics) -> f64 {
     if gpu.has_video() { 1e6 * frame.clock_mhz / frame.core_cycles.max(1) as f64 } else { 1.0 / frame.board_seconds }
 }
 
 /// Each frame is sent while the last is drawn, and none waits for the vertical sync.
-pub fn flat_out() -> Presentation {
+pub fn unthrottled() -> Presentation {
     Presentation::default().with_vsync(false).with_overlap(true)
 }
 
 /// Puts a blank frame of `size` on the board's screen, if it has one, and counts from there. Scan-out
-/// then takes the share of the memory's time that it does while a program shows such frames.
+/// then uses as much memory bandwidth as it does while a program shows such frames.
 pub fn start_screen(gpu: &mut Gpu, size: Target) -> Result {
     if gpu.has_video() {
         gpu.set_target(Target::new(size.width.min(SCREEN.width), size.height.min(SCREEN.height)))?;
@@ -41,11 +42,11 @@ pub fn start_screen(gpu: &mut Gpu, size: Target) -> Result {
         gpu.set_presentation(Presentation::default())?;
         gpu.present()?;
     }
-    gpu.set_presentation(flat_out())?;
+    gpu.set_presentation(unthrottled())?;
     Ok(gpu.reset_statistics()?)
 }
 
-/// An open way to a board, real or simulated.
+/// An open connection to a board, real or simulated.
 pub struct Port {
     pub transport: Box<dyn Transport + Send>,
     /// The baud rate that the host uses. An FT232H has none, and nor has a simulation unless one was asked for.
@@ -66,46 +67,6 @@ impl Port {
         let path = path.or(seen.as_ref().map(|seen| seen.path.as_str())).unwrap_or_default();
         Ok(Self { transport: Box::new(Usb::open(path, baud)?), baud: Some(baud), waveform: None })
     }
-}
-
-#[derive(clap::Args)]
-pub struct BoardOption {
-    /// The board
-    #[arg(long, default_value_t, value_parser = board)]
-    board: Board,
-    /// The way to a ULX3S. One bitstream serves both
-    #[arg(long, default_value = "uart", ignore_case = true)]
-    link: Link,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Link {
-    /// The board's own USB serial port
-    Uart,
-    /// An FT232H on the header J1
-    Ft232h,
-}
-
-impl BoardOption {
-    /// The board, unless it cannot have the link.
-    pub fn board(&self) -> Result<Board> {
-        if self.link == Link::Ft232h && self.board != Board::Ulx3s {
-            return Err(Failure::input(format!("--link ft232h goes with --board ulx3s, not {}", self.board)));
-        }
-        Ok(self.board)
-    }
-
-    pub fn link(&self) -> LinkKind {
-        match self.link {
-            Link::Uart => LinkKind::Uart,
-            Link::Ft232h => LinkKind::Ft232h,
-        }
-    }
-}
-
-fn board(name: &str) -> std::result::Result<Board, String> {
-    let all = Vec::from_iter(Board::ALL.iter().map(|board| board.name())).join(", ");
-    name.parse().map_err(|_| format!("this build of hal6 has no such board; it has: {all}"))
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -129,7 +90,7 @@ pub struct DeviceOptions {
     /// The board's serial port, or an FT232H's serial number or location [default: that of the one board on USB]
     #[arg(long, value_name = "PATH")]
     port: Option<String>,
-    /// The serial port's rate, for a bitstream that was built with `hal6 synth --baud` [default: the board's usual one]
+    /// The serial port's rate, for a bitstream that was built with `hal6 synth --baud` [default: the board's highest]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1200..=12_000_000))]
     baud: Option<u32>,
     #[command(flatten)]
@@ -205,10 +166,10 @@ impl DeviceOptions {
         self.connect(self.board.link(), true)
     }
 
-    /// A second simulated ULX3S, timed, on the link that the first does not have. `None` for any other device.
+    /// A second simulated board, timed, on the link that the first does not use. `None` unless the board has two.
     pub fn open_on_other_link(&self) -> Result<Option<Renderer>> {
         let other = if self.board.link() == LinkKind::Uart { LinkKind::Ft232h } else { LinkKind::Uart };
-        let has_both = self.kind() == Kind::Sim && self.board.board()? == Board::Ulx3s && self.simulation.is_plain();
+        let has_both = self.kind() == Kind::Sim && self.board()?.description().has_ft232h && self.simulation.is_plain();
         has_both.then(|| self.connect(other, true)).transpose()
     }
 
@@ -244,11 +205,11 @@ impl DeviceOptions {
             }
         };
         let mut gpu = Box::new(Gpu::connect(transport)?);
-        gpu.set_presentation(flat_out())?;
+        gpu.set_presentation(unthrottled())?;
         Ok(Renderer::Hardware { gpu, _waveform: waveform })
     }
 
-    /// Opens the way to a real board.
+    /// Opens the connection to a real board.
     pub fn open_port(&self, baud: Option<u32>) -> Result<Port> {
         let chip = match (self.link(), self.port.as_deref()) {
             // What `hal6 serve` offers is a serial port, whichever link is named.

@@ -1,12 +1,13 @@
-//! The board as the FPGA tools see it.
+//! The top level for synthesis: the core with its PLL, UART and LEDs.
 
 use hal6_rtl::link::Uart;
 use hal6_rtl::prelude::*;
 use hal6_rtl_compact::Core;
 
+use super::gpu::core;
 use super::pll::Pll;
 use crate::leds::{Heartbeat, Leds};
-use crate::{Board, Rates};
+use crate::{Rates, SYNCHRONIZER_STAGES};
 
 /// The GPU, and all that lies between it and the pins.
 #[derive(LogicBlock)]
@@ -27,13 +28,13 @@ pub struct Top {
     uart: Uart,
     leds: Leds,
     /// The PLL has locked, and the button is up.
-    running: Delay<bool, 2>,
+    running: Delay<bool, SYNCHRONIZER_STAGES>,
     clock: Signal<Local, Clock>,
 }
 
 impl Default for Top {
     fn default() -> Self {
-        Self::new(Rates::of(Board::Cu))
+        Self::new(super::RATES)
     }
 }
 
@@ -48,7 +49,7 @@ impl Top {
             led: Signal::default(),
             pll: Pll::new(rates.clock_hz),
             heartbeat: Heartbeat::default(),
-            core: super::core(rates),
+            core: core(rates),
             uart: Uart::new(rates.clock_hz, rates.baud),
             leds: Leds::default(),
             running: Delay::default(),
@@ -64,8 +65,8 @@ impl Logic for Top {
         self.clock.next = self.pll.clock.val();
         clock!(self, clock, core, uart, leds, heartbeat, running);
 
-        // Registers start from the bitstream's values, and the core does nothing until it hears a
-        // byte. So it is enough to keep the line at rest while the clock settles.
+        // Registers start from the bitstream's values, and the core does nothing until it receives a
+        // byte. So it is enough to hold the line idle while the clock settles.
         self.running.i.next = self.pll.locked.val() && self.reset_n.val();
         self.uart.rx_pin.next = self.uart_rx.val() || !self.running.o.val();
         self.uart_tx.next = self.uart.tx_pin.val();

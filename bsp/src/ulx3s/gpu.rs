@@ -1,15 +1,22 @@
-//! All that the real board and the simulated one have in common.
+//! What the real board and the simulated one have in common: the core, its links and its memory system.
 
 use hal6_protocol::diagnostics::MemoryReport;
+use hal6_protocol::packet::BoardInfo;
+use hal6_rtl::Core;
 use hal6_rtl::memory::MemoryClient;
 use hal6_rtl::prelude::*;
 
 use super::links::Links;
-use super::{Core, MemorySystem};
+use super::memory_system::MemorySystem;
 use crate::Rates;
 use crate::ft232h::{Driven, Sensed};
 use crate::sdram::Pins;
 use crate::video::{Mode, Pixel};
+
+/// The core, configured for this board.
+pub fn core(rates: Rates) -> Core {
+    Core::new(BoardInfo::wide(rates.clock_hz, rates.baud))
+}
 
 /// The core, its links and its memory system. Its ports are theirs.
 #[derive(LogicBlock)]
@@ -34,7 +41,7 @@ pub struct Gpu {
     pub phase_step: Signal<Out, bool>,
     pub initialised: Signal<Out, bool>,
     pub memory_passed: Signal<Out, bool>,
-    /// It has far to go, from the SDRAM's pins to the link.
+    /// A pipeline register for the long route from the SDRAM's pins to the link.
     report: Delay<MemoryReport, 1>,
     links: Links,
     core: Core,
@@ -66,7 +73,7 @@ impl Gpu {
             memory_passed: Signal::default(),
             report: Delay::default(),
             links: Links::default(),
-            core: super::core(rates),
+            core: core(rates),
             memory: MemorySystem::new(rates.clock_hz / 1_000_000, power_up_microseconds, Mode::VGA),
         }
     }

@@ -1,15 +1,16 @@
-//! The board for a simulator: one clock, and bytes in place of the serial pins or the FT232H's USB.
+//! The top level for simulation: the GPU with models of the chips around it. It has one clock, and byte streams in
+//! place of the UART or the FT232H's USB side.
 
 use hal6_rtl::prelude::*;
 
-use super::CLOCK_MHZ;
 use super::breakout::Breakout;
 use super::gpu::Gpu;
 use super::pll::phase_steps;
-use super::straps::{StrapPins, Straps};
-use crate::sdram::{Chip, Traces};
+use super::{CLOCK_MHZ, RATES};
+use crate::ft232h;
+use crate::sdram::{self, Chip, Traces};
+use crate::simulation::{self, Pins, StrapPins, Straps};
 use crate::video::PIXEL_MHZ;
-use crate::{Board, Rates, ft232h};
 
 /// The GPU, models of the SDRAM and the FT232H, and a monitor's demand for pixels.
 #[derive(LogicBlock)]
@@ -34,10 +35,10 @@ pub struct Simulated {
     ft232h: ft232h::Chip,
     /// The clocks for which a byte may still be between the FT232H and the core.
     in_transit: DFF<U<7>>,
-    /// Gains the pixel rate each clock; a pixel is due each time that it passes the clock rate.
+    /// A phase accumulator: it adds the pixel rate each clock, and a pixel is due when it passes the clock rate.
     phase: DFF<U<8>>,
     pixel_due: DFF<bool>,
-    /// Until the first flip the screen reads no memory, so the monitor hurries on to each vertical sync.
+    /// Until the first flip scan-out reads no memory, so it runs at a pixel each clock to reach the sync sooner.
     showing: DFF<bool>,
     pixel_rate: Constant<U<8>>,
     rate_gap: Constant<U<8>>,
@@ -61,7 +62,7 @@ impl Simulated {
             fault: Signal::default(),
             strap_pins: StrapPins::new(straps),
             plugged: Signal::default(),
-            gpu: Gpu::new(Rates::of(Board::Ulx3s), power_up_microseconds),
+            gpu: Gpu::new(RATES, power_up_microseconds),
             traces: Traces::new(phase_steps(CLOCK_MHZ)),
             chip: Chip::new(CLOCK_MHZ, power_up_microseconds),
             breakout: Breakout::default(),
@@ -72,6 +73,19 @@ impl Simulated {
             showing: DFF::default(),
             pixel_rate: Constant::new(PIXEL_MHZ.into()),
             rate_gap: Constant::new((CLOCK_MHZ - PIXEL_MHZ).into()),
+        }
+    }
+}
+
+impl simulation::Top for Simulated {
+    fn pins(&mut self) -> Pins<'_> {
+        Pins { clock: &mut self.clock, rx: &mut self.rx, tx: &mut self.tx, busy: &self.busy, fault: &self.fault }
+    }
+
+    fn explain(fault: u8) -> String {
+        match fault.checked_sub(128) {
+            Some(fault) => format!("FT232H protocol violation: {}", ft232h::describe_fault(fault)),
+            None => format!("SDRAM protocol violation: {}", sdram::describe_fault(fault)),
         }
     }
 }

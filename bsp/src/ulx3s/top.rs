@@ -1,4 +1,4 @@
-//! The board as the FPGA tools see it.
+//! The top level for synthesis: the GPU with its PLLs, UART, DVI transmitter, LEDs and I/O pads.
 
 use hal6_rtl::link::Uart;
 use hal6_rtl::prelude::*;
@@ -6,10 +6,10 @@ use hal6_rtl::prelude::*;
 use super::gpu::Gpu;
 use super::pads::{DataPads, DoubleRatePads, FifoPads, OutputPads};
 use super::pll::Pll;
+use crate::Rates;
 use crate::leds::{Heartbeat, Leds};
 use crate::sdram::POWER_UP_MICROSECONDS;
 use crate::video::{Dvi, PIXEL_MHZ};
-use crate::{Board, Rates};
 
 /// The GPU, and all that lies between it and the pins.
 #[derive(LogicBlock)]
@@ -74,7 +74,7 @@ pub struct Top {
 
 impl Default for Top {
     fn default() -> Self {
-        Self::new(Rates::of(Board::Ulx3s))
+        Self::new(super::RATES)
     }
 }
 
@@ -157,7 +157,7 @@ impl Logic for Top {
             .into();
         self.ft232h_strobes_n.next = self.strobe_pads.pins.val();
 
-        // The SDRAM's clock is early, which makes up for the way to the chip and back. Calibration moves it until a
+        // The SDRAM's clock is early, which makes up for the delay to the chip and back. Calibration moves it until a
         // half word is steady at the pads around the core's edge.
         self.gpu.calibrate.next = true;
         self.core_pll.phase_step.next = self.gpu.phase_step.val();

@@ -6,7 +6,7 @@ use hal6_protocol::VERSION;
 use hal6_protocol::extended::REVISION;
 use hal6_protocol::packet::{BoardInfo, Profile};
 
-use super::{Diagnosis, Outcome};
+use super::diagnosis::{Diagnosis, Outcome};
 use crate::device::Port;
 use crate::failure::Result;
 
@@ -14,7 +14,7 @@ const SILENCE: &str = "look at the LEDs. If 7 does not blink, no hal6 bitstream 
                        locked. If 2 stays still during this test, no byte reaches the board: check the port and the cable";
 
 /// A board that has answered.
-pub struct Greeted {
+pub struct Identified {
     pub port: Port,
     info: BoardInfo,
     revision: u32,
@@ -22,13 +22,13 @@ pub struct Greeted {
     first_baud: Option<u32>,
 }
 
-/// Greets a board, at its usual baud rate and then at the others. `open` opens its port at a rate.
-pub fn greet(open: impl Fn(Option<u32>) -> Result<Port>) -> Result<Outcome<Greeted>> {
+/// Identifies a board, at its default baud rate and then at the others. `open` opens its port at a rate.
+pub fn identify(open: impl Fn(Option<u32>) -> Result<Port>) -> Result<Outcome<Identified>> {
     let hello = |port: &mut Port| Link::connect(&mut port.transport).map(|link| (link.info(), link.revision()));
     let mut port = open(None)?;
     let first_baud = port.baud;
     let silence = match hello(&mut port) {
-        Ok((info, revision)) => return Ok(Ok(Greeted { port, info, revision, first_baud })),
+        Ok((info, revision)) => return Ok(Ok(Identified { port, info, revision, first_baud })),
         Err(error) => error,
     };
     let has_baud = port.transport.kind() == LinkKind::Uart;
@@ -38,13 +38,13 @@ pub fn greet(open: impl Fn(Option<u32>) -> Result<Port>) -> Result<Outcome<Greet
         if let Ok(mut port) = open(Some(baud))
             && let Ok((info, revision)) = hello(&mut port)
         {
-            return Ok(Ok(Greeted { port, info, revision, first_baud }));
+            return Ok(Ok(Identified { port, info, revision, first_baud }));
         }
     }
     Ok(Err(Diagnosis::new(silence.to_string(), SILENCE)))
 }
 
-impl Greeted {
+impl Identified {
     pub fn describe(&self) -> String {
         let BoardInfo { clock_hz, baud, memory_words, .. } = self.info;
         let (mhz, megabytes) = (clock_hz.value() as f64 / 1e6, memory_words.value() >> 18);
@@ -63,12 +63,12 @@ impl Greeted {
 
     /// Whether it has this board's profile.
     pub fn is(&self, board: Board) -> bool {
-        (self.info.profile == Profile::Wide) == (board == Board::Ulx3s)
+        self.info.profile == board.description().profile
     }
 
     pub fn check(&self, board: Board) -> Outcome {
-        let found = if self.info.profile == Profile::Wide { Board::Ulx3s } else { Board::Cu };
         if !self.is(board) {
+            let found = Board::ALL.iter().find(|&&other| self.is(other)).expect("each profile has a board");
             return Err(Diagnosis::new(
                 format!("the bitstream is for another board: it is the {found}'s, not the {board}'s"),
                 format!("give --board {found}, or build and load the right one with `hal6 synth --board {board}`"),
@@ -80,7 +80,7 @@ impl Greeted {
                 format!("give --baud {baud} to this and every other command"),
             ));
         }
-        if found == Board::Ulx3s && self.revision < REVISION {
+        if board.description().sdram.is_some() && self.revision < REVISION {
             return Err(Diagnosis::new(
                 "the bitstream is from an earlier release, which does not calibrate its SDRAM",
                 "build and load it again, with `hal6 synth` and `hal6 flash`",
