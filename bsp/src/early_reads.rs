@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 use rust_hdl_core::ast::{VerilogExpression, VerilogLoop};
 use rust_hdl_core::probe::Probe;
 use rust_hdl_core::verilog_visitor::VerilogVisitor;

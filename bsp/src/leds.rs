@@ -1,6 +1,6 @@
 //! The status LEDs.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 record! {
     /// From LED 0 up.
@@ -77,7 +77,7 @@ impl<const N: usize> Logic for Heartbeat<N> {
 
 #[cfg(test)]
 mod tests {
-    use hal6_rtl::bench::Bench;
+    use hal6_blocks::bench::Bench;
 
     use super::*;
 

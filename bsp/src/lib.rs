@@ -52,6 +52,3 @@ board::boards! {
     /// The Alchitry Cu V2, whose LEDs are on other pins.
     CuV2 => cu::V2,
 }
-
-/// The flip-flops in a synchronizer, which brings a signal into another clock domain.
-const SYNCHRONIZER_STAGES: usize = 2;

@@ -1,5 +1,5 @@
 //! The paths and port names of the first release, for programs that use them. The blocks are now in `hal6-blocks`, and
-//! nothing in hal6 itself uses this module.
+//! the core does not use this module.
 
 use hal6_blocks::prelude::*;
 use hal6_protocol::port::Bounds;

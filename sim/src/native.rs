@@ -5,19 +5,12 @@ use hal6_bsp::simulation::Top;
 
 use crate::engine::{Batch, Engine, QUIET_CLOCKS};
 
-/// The most passes over the design that its logic may take to settle.
-const PASSES: usize = 200;
-
 pub struct Native(pub Box<dyn Top>);
 
 impl Native {
     fn set_clock(&mut self, level: bool) -> Result<()> {
         self.0.pins().clock.next = level.into();
-        let settles = (0..PASSES).any(|_| {
-            self.0.update_all();
-            !self.0.has_changed()
-        });
-        if settles { Ok(()) } else { Err(Error::device("the design's logic does not settle")) }
+        hal6_blocks::stream::settle(&mut *self.0).map_err(|why| Error::device(format!("the simulation stopped: {why}")))
     }
 }
 

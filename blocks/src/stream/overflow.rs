@@ -2,9 +2,12 @@
 
 use std::cell::Cell;
 
-use rust_hdl_core::prelude::{Atom, NamedPath, Probe, simulate};
+use rust_hdl_core::prelude::{Atom, NamedPath, Probe};
 
 use crate::prelude::*;
+
+/// The most passes over a design that its logic may take to settle.
+const MOST_PASSES: usize = 200;
 
 thread_local! {
     /// Some FIFO has overflowed in rust-hdl's simulator, in which a block does not know its own name.
@@ -93,8 +96,11 @@ impl Probe for Finder {
 }
 
 /// Runs rust-hdl's simulator until no signal changes. It fails if the logic oscillates, or if a FIFO overflows.
-pub fn settle(design: &mut impl Block) -> Result<(), String> {
-    let settled = simulate(design, 200);
+pub fn settle(design: &mut (impl Block + ?Sized)) -> Result<(), String> {
+    let settled = (0..MOST_PASSES).any(|_| {
+        design.update_all();
+        !design.has_changed()
+    });
     if OVERFLOWED.take() {
         let mut finder = Finder::default();
         design.accept("top", &mut finder);

@@ -1,6 +1,6 @@
 //! The iCE40's PLL. It is a vendor primitive, and does nothing in simulation.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 use rust_hdl_core::prelude::Wrapper;
 
 /// The PLL compares phases at this rate, a tenth of the board's oscillator's.

@@ -1,6 +1,6 @@
 //! The top level for simulation, with byte streams in place of the UART.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 use hal6_rtl_compact::Core;
 
 use super::RATES;

@@ -1,13 +1,13 @@
 //! The top level for synthesis: the core with its PLL, UART and LEDs.
 
-use hal6_rtl::link::Uart;
-use hal6_rtl::prelude::*;
+use hal6_blocks::link::Uart;
+use hal6_blocks::prelude::*;
 use hal6_rtl_compact::Core;
 
 use super::gpu::core;
 use super::pll::Pll;
+use crate::Rates;
 use crate::leds::{Heartbeat, Leds};
-use crate::{Rates, SYNCHRONIZER_STAGES};
 
 /// The GPU, and all that lies between it and the pins.
 #[derive(LogicBlock)]

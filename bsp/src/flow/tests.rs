@@ -7,7 +7,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 use tempfile::TempDir;
 
 use super::synthesis::build;

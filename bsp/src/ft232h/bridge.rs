@@ -1,7 +1,7 @@
 //! Connects the FT232H's bus master to the core's byte streams, through an asynchronous FIFO in each direction.
 
-use hal6_rtl::prelude::*;
-use hal6_rtl::stream::AsyncFifo;
+use hal6_blocks::prelude::*;
+use hal6_blocks::stream::AsyncFifo;
 
 use super::master::{BusMaster, READ_MARGIN};
 use super::{Driven, Sensed};
@@ -37,7 +37,7 @@ impl Logic for Bridge {
         self.inbound.o_clock.next = self.clock.val();
         self.inbound.i.data.next = self.master.data.val();
         self.inbound.i.valid.next = self.master.arrived.val();
-        self.master.roomy.next = self.inbound.roomy.val();
+        self.master.almost_full.next = self.inbound.almost_full.val();
         Tx::<U<8>>::link(&mut self.o, &mut self.inbound.o);
 
         self.outbound.i_clock.next = self.clock.val();

@@ -4,8 +4,8 @@
 //! carry noise unless they carry a byte. It has no latency timer, so bytes for the host leave only as a full USB packet
 //! or after a pulse of SIWU#.
 
-use hal6_rtl::prelude::*;
-use hal6_rtl::stream::AsyncFifo;
+use hal6_blocks::prelude::*;
+use hal6_blocks::stream::AsyncFifo;
 
 use super::fault::Fault;
 use super::{Driven, Sensed};

@@ -1,6 +1,6 @@
 //! The protocol violations that the chip model reports.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 codes! {
     pub enum Fault {

@@ -6,7 +6,7 @@
 //! follows has a margin for the bytes in flight. Writes are not: a byte that the chip refuses must be repeated before
 //! the next one, so each write waits for its result.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::{Driven, Sensed};
 
@@ -43,8 +43,8 @@ pub struct BusMaster {
     /// A byte from the host. It cannot be refused.
     pub data: Signal<Out, U<8>>,
     pub arrived: Signal<Out, bool>,
-    /// There is room for `READ_MARGIN` more.
-    pub roomy: Signal<In, bool>,
+    /// While this is low, there is room for `READ_MARGIN` more.
+    pub almost_full: Signal<In, bool>,
     /// Bytes to the host.
     pub i: Rx<U<8>>,
     state: DFF<BusState>,
@@ -93,7 +93,7 @@ impl Logic for BusMaster {
         }
         self.held.d.next = self.next_byte.val();
         self.holding.d.next = self.has_byte.val();
-        self.can_read.next = self.sensed.val().readable && self.roomy.val();
+        self.can_read.next = self.sensed.val().readable && !self.almost_full.val();
         self.can_write.next = self.sensed.val().writable && self.has_byte.val();
         self.writes.next = self.state.q.val() == BusState::Write && self.can_write.val() && !self.offering.q.val();
         self.offering.d.next = self.writes.val();

@@ -15,7 +15,7 @@ pub use bridge::Bridge;
 pub use chip::Chip;
 pub use fault::describe_fault;
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 /// The frequency of the chip's CLKOUT.
 pub const CLOCK_MHZ: u32 = 60;

@@ -1,5 +1,5 @@
-use hal6_rtl::bench::{Bench, Sink, Source, rng};
-use hal6_rtl::prelude::*;
+use hal6_blocks::bench::{Bench, Sink, Source, rng};
+use hal6_blocks::prelude::*;
 use rand::Rng;
 
 use super::{Bridge, Chip, Driven, describe_fault};

@@ -2,7 +2,7 @@
 //! still being transferred. Between runs it initialises and refreshes the chip. A run takes 4 clocks to pass if its row
 //! is open, and 10 if another row must be closed first.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::{ALL_BANKS, Command, MODE, Run};
 

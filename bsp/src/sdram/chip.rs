@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::fault::Fault;
 use super::rules::Rules;

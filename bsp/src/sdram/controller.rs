@@ -10,8 +10,8 @@
 //! |---|---|---|---|---|---|
 //! | A bank's quickest cycle | `Precharge` | `Activate` | `Read` or `Write` | `Precharge` | `Activate` |
 
-use hal6_rtl::memory::MemoryServer;
-use hal6_rtl::prelude::*;
+use hal6_blocks::memory::MemoryServer;
+use hal6_blocks::prelude::*;
 
 use super::bank_manager::BankManager;
 use super::data_path::DataPath;

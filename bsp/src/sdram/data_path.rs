@@ -2,7 +2,7 @@
 //! 2 clocks, with no gap between runs except 4 clocks when a write follows a read. A word arrives 7 clocks after its
 //! `Read`.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::{Command, Run};
 

@@ -24,7 +24,7 @@ pub(crate) use traces::Traces;
 #[doc(hidden)]
 pub use traces::Wiring;
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 /// The wait that the chip needs after power-up, in microseconds.
 pub const POWER_UP_MICROSECONDS: u32 = 200;

@@ -1,6 +1,6 @@
 //! The refresh timer: counts the refreshes that are due and have not been issued yet.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::FIRST_REFRESHES;
 

@@ -2,7 +2,7 @@
 //! longest among the chips that ULX3S boards carry: the MT48LC16M16A2, the IS42S16160G-7, the AS4C32M16SB-7 and the
 //! M12L2561616A-6.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::fault::Fault;
 use super::{Command, FIRST_REFRESHES, MODE, Pins};

@@ -1,7 +1,7 @@
 //! Arbitrates between the SDRAM controller's two ports, maps word addresses to bank, row and column, and splits each
 //! burst into runs that stay within one row. It holds one burst at a time. Latency 1.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::Run;
 

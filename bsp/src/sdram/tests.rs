@@ -1,8 +1,8 @@
 use std::collections::{HashMap, VecDeque};
 
-use hal6_rtl::bench::{Bench, rng};
-use hal6_rtl::memory::MemoryServer;
-use hal6_rtl::prelude::*;
+use hal6_blocks::bench::{Bench, rng};
+use hal6_blocks::memory::MemoryServer;
+use hal6_blocks::prelude::*;
 use rand::Rng;
 use rand::rngs::StdRng;
 

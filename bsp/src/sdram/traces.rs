@@ -1,7 +1,7 @@
 //! A model of the circuit board between the FPGA and the SDRAM. It corrupts data while the chip's clock phase is
 //! outside the read window, and it can have stuck or shorted pins. It has no latency.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::{ALL_BANKS, Command, MODE, Pins};
 

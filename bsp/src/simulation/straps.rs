@@ -1,7 +1,7 @@
 //! The choices that are made when a simulation starts. In the Verilog they come from a plusarg, so that one build of
 //! the simulator serves for all.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use crate::sdram::Wiring;
 

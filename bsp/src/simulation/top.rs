@@ -1,6 +1,6 @@
 //! What a design must have to be simulated.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 /// The ports of a [`Top`]. In its Verilog they must have these names.
 pub struct Pins<'a> {

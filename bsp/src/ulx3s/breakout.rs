@@ -1,6 +1,6 @@
 //! The clock of a simulated FT232H, which runs only if one is plugged in.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::CLOCK_MHZ;
 use crate::ft232h;

@@ -1,10 +1,10 @@
 //! What the real board and the simulated one have in common: the core, its links and its memory system.
 
+use hal6_blocks::memory::MemoryClient;
+use hal6_blocks::prelude::*;
 use hal6_protocol::diagnostics::MemoryReport;
 use hal6_protocol::packet::BoardInfo;
 use hal6_rtl::Core;
-use hal6_rtl::memory::MemoryClient;
-use hal6_rtl::prelude::*;
 
 use super::links::Links;
 use super::memory_system::MemorySystem;

@@ -4,7 +4,7 @@
 //! No setting selects the link: bytes from either reach the core, and replies go to the link that last delivered a
 //! byte.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use crate::ft232h::{Bridge, Driven, Sensed};
 

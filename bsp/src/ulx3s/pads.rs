@@ -1,7 +1,7 @@
 //! The registers in the ECP5's pads, which give a pin the same timing wherever the logic is placed.
 //! They are vendor primitives, and do nothing in simulation.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 use rust_hdl_core::prelude::Wrapper;
 
 /// Makes a block the Verilog `$code`, which drives the listed ports.

@@ -1,6 +1,6 @@
 //! The ECP5's PLL. It is a vendor primitive, and does nothing in simulation.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 use rust_hdl_core::prelude::Wrapper;
 
 /// The board's oscillator.

@@ -1,7 +1,7 @@
 //! The top level for simulation: the GPU with models of the chips around it. It has one clock, and byte streams in
 //! place of the UART or the FT232H's USB side.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::breakout::Breakout;
 use super::gpu::Gpu;

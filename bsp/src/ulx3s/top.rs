@@ -1,7 +1,7 @@
 //! The top level for synthesis: the GPU with its PLLs, UART, DVI transmitter, LEDs and I/O pads.
 
-use hal6_rtl::link::Uart;
-use hal6_rtl::prelude::*;
+use hal6_blocks::link::Uart;
+use hal6_blocks::prelude::*;
 
 use super::gpu::Gpu;
 use super::pads::{DataPads, DoubleRatePads, FifoPads, OutputPads};

@@ -4,10 +4,9 @@
 //! Each side's pointer crosses to the other as a Gray code, through a synchronizer. Only one bit of a Gray code changes
 //! at a time, so a pointer that is sampled while it changes reads as either its old or its new value.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::Pixel;
-use crate::SYNCHRONIZER_STAGES;
 
 /// A queue between two unrelated clocks.
 #[derive(LogicBlock, Default)]

@@ -1,7 +1,7 @@
 //! The DVI transmitter: three TMDS data lanes and a clock lane. Each lane sends ten bits for a pixel, two in each
 //! serial clock, through double-data-rate pads.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::Pixel;
 use super::crossing::Crossing;

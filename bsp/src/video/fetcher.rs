@@ -1,7 +1,7 @@
 //! Scan-out's DMA: reads the visible part of a colour buffer in bursts of up to 32 pixels, into a FIFO that stays about
 //! 300 pixels ahead of the display. Pixels leave as a stream, at up to one each clock.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::picture::Picture;
 use super::unpacker::{GROUP_PIXELS, Unpacker};
@@ -101,7 +101,7 @@ impl Logic for Fetcher {
             FetchStep::Wait => {
                 if self.stop.val() {
                     self.step.d.next = FetchStep::Idle;
-                } else if self.queue.roomy.val() {
+                } else if !self.queue.almost_full.val() {
                     self.step.d.next = FetchStep::Request;
                 }
             }

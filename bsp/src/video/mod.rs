@@ -17,7 +17,7 @@ pub use dvi::Dvi;
 pub use scan_out::ScanOut;
 pub use timing::{Axis, Mode};
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 /// The pixel clock. The standard's 25.175 is 0.7% more, so there are 59.5 frames a second.
 pub const PIXEL_MHZ: u32 = 25;

@@ -1,6 +1,6 @@
 //! The size and pixel format of the picture that is being scanned out.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 record! {
     /// The shape of the part of a colour buffer that is on the screen.

@@ -4,10 +4,10 @@
 //! A flip that does not wait for the vertical sync takes effect with the next burst, so the picture tears. If the new
 //! picture has another size or format, the screen is black until that sync.
 
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Frame, Register};
 use hal6_protocol::extended::DisplayFrame;
 use hal6_rtl::broadcast::RegisterWrite;
-use hal6_rtl::prelude::*;
 
 use super::fetcher::Fetcher;
 use super::picture::Picture;

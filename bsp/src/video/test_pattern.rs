@@ -3,7 +3,7 @@
 //! From the top: colour bars; ramps of red, green, blue and grey; and a band that is green if memory has passed its
 //! test, and else red. A white border shows whether the monitor crops the picture.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::Mode;
 

@@ -1,4 +1,4 @@
-use hal6_rtl::bench::{Bench, rng};
+use hal6_blocks::bench::{Bench, rng};
 use rand::Rng;
 
 use super::test_pattern::TestPattern;

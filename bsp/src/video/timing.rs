@@ -1,7 +1,7 @@
 //! Video timing. A line and a frame each have four periods: visible, front porch, sync and back porch. One counter
 //! serves for either.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 /// The periods of a line, in pixels, or of a frame, in lines. None is empty, and they sum to at
 /// most 1,024.

@@ -1,7 +1,7 @@
 //! The TMDS encoder for one DVI channel: a byte becomes a 10-bit symbol that has few transitions and keeps the line
 //! DC-balanced. It produces one symbol every 5 clocks.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 /// Encodes bytes, and during blanking two control bits. Its inputs change just after `advance`.
 #[derive(LogicBlock, Default)]

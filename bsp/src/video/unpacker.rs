@@ -1,7 +1,7 @@
 //! Extracts 24-bit pixels from a colour buffer's words, which hold one pixel each or, packed, four in three words. It
 //! takes at most one word every 2 clocks. Latency 1.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 use super::picture::Picture;
 

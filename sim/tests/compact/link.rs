@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use hal6_api::{Device, Error, Result};
+use hal6_blocks::prelude::*;
 use hal6_bsp::{Board, cu};
 use hal6_driver::{Gpu, Transport};
-use hal6_rtl::prelude::*;
 use hal6_sim::{Backend, Faulty, Pins, Simulator, Top};
 
 use super::{draw, gpu, load, seeded, simulator};

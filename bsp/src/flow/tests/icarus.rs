@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 use tempfile::TempDir;
 
 use crate::flow::for_icarus;

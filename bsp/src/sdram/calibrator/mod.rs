@@ -9,9 +9,9 @@
 mod tester;
 mod window;
 
+use hal6_blocks::memory::MemoryClient;
+use hal6_blocks::prelude::*;
 use hal6_protocol::diagnostics::MemoryReport;
-use hal6_rtl::memory::MemoryClient;
-use hal6_rtl::prelude::*;
 
 use self::tester::Tester;
 use self::window::WindowFinder;

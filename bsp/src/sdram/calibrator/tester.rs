@@ -3,8 +3,8 @@
 //! The high half of each word is the complement of the low half, so every data pin changes in the middle of each
 //! read. A sample that is a clock early or late fails, and so does a floating pin that only remembers the last write.
 
-use hal6_rtl::memory::MemoryClient;
-use hal6_rtl::prelude::*;
+use hal6_blocks::memory::MemoryClient;
+use hal6_blocks::prelude::*;
 
 codes! {
     enum TesterStep {

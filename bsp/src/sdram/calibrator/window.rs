@@ -1,7 +1,7 @@
 //! Finds the read window: the longest run of consecutive working phases. It is given one phase's test result at a time,
 //! in order. Latency 3.
 
-use hal6_rtl::prelude::*;
+use hal6_blocks::prelude::*;
 
 record! {
     /// Phases that follow each other.

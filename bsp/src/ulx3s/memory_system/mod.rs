@@ -1,10 +1,10 @@
 //! The SDRAM, shared between the core and scan-out. Scan-out has priority, and the core's requests wait until
 //! calibration is done.
 
+use hal6_blocks::memory::MemoryServer;
+use hal6_blocks::prelude::*;
 use hal6_protocol::diagnostics::MemoryReport;
 use hal6_rtl::broadcast::RegisterWrite;
-use hal6_rtl::memory::MemoryServer;
-use hal6_rtl::prelude::*;
 
 use super::pll::phase_steps;
 use crate::sdram::{Calibrator, Controller, Pins};

@@ -1,8 +1,8 @@
+use hal6_blocks::bench::{Bench, rng};
+use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Frame, Register};
 use hal6_protocol::extended::DisplayFrame;
-use hal6_rtl::bench::{Bench, rng};
 use hal6_rtl::broadcast::RegisterWrite;
-use hal6_rtl::prelude::*;
 use rand::Rng;
 
 use super::MemorySystem;
