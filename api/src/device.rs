@@ -10,7 +10,7 @@ use crate::{
 
 /// A Direct3D 6 immediate-mode device. Start with [`Device::set_target`].
 ///
-/// A device may put off drawing until a picture is read or presented; the result is that of
+/// A device may defer drawing until a picture is read or presented; the result is that of
 /// carrying out each call at once. So a draw keeps the texels, palette and vertices that it was given,
 /// whatever is done to them afterwards.
 ///

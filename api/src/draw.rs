@@ -74,9 +74,9 @@ impl Primitive {
         let count =
             if self == self.list() { length / self.corners() } else { length.saturating_sub(self.corners() - 1) };
         let mut numbered = indices.unwrap_or_default().iter().take(self.index_count(count)).enumerate();
-        if let Some((place, index)) = numbered.find(|&(_, &index)| usize::from(index) >= vertex_count) {
+        if let Some((position, index)) = numbered.find(|&(_, &index)| usize::from(index) >= vertex_count) {
             return Err(Error::Invalid(format!(
-                "indices[{place}] is {index}, out of range for {vertex_count} vertices"
+                "indices[{position}] is {index}, out of range for {vertex_count} vertices"
             )));
         }
         Ok(count)

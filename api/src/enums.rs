@@ -9,7 +9,7 @@ pub trait SdkEnum: Copy + Eq + 'static {
     fn name(self) -> &'static str;
 }
 
-/// Declares an enumeration with `ALL`, `name`, `Display` and [`SdkEnum`].
+/// Declares an enumeration with `ALL`, `name`, `Display`, [`SdkEnum`] and [`StateValue`](crate::StateValue).
 macro_rules! sdk_enum {
     ($(#[$meta:meta])* $Enum:ident {
         $($(#[$doc:meta])* $Variant:ident = $value:literal $name:literal,)*
@@ -38,6 +38,18 @@ macro_rules! sdk_enum {
 
             fn name(self) -> &'static str {
                 self.name()
+            }
+        }
+
+        impl $crate::StateValue for $Enum {
+            const TYPE: $crate::ValueType = $crate::ValueType::Enum(&[$(($name, $value)),*]);
+
+            fn from_dword(dword: u32) -> Option<Self> {
+                Self::ALL.iter().copied().find(|&value| value as u32 == dword)
+            }
+
+            fn to_dword(self) -> u32 {
+                self as u32
             }
         }
 

@@ -41,7 +41,7 @@ sdk_enum! {
 }
 
 impl Format {
-    /// The bits that a texel takes; for the DXT formats, its share of a block.
+    /// The bits that a texel takes; for the DXT formats, a block's bits divided by its 16 texels.
     pub const fn bits_per_texel(self) -> usize {
         use Format::*;
         match self {

@@ -22,6 +22,8 @@
 //! }
 //! ```
 
+mod argument;
+mod blit;
 mod capabilities;
 mod change;
 mod color;
@@ -31,18 +33,25 @@ mod enums;
 mod error;
 mod format;
 mod handle;
+mod hints;
 mod light;
+mod light_state;
 mod presentation;
 mod rect;
 mod stage;
+mod stage_state;
 mod state;
+mod state_enum;
+mod state_value;
+mod surface;
 mod target;
 mod targets;
 mod texture;
 mod vertex;
 mod viewport;
-mod wishes;
 
+pub use argument::*;
+pub use blit::*;
 pub use capabilities::*;
 pub use change::*;
 pub use color::*;
@@ -53,14 +62,19 @@ pub use error::*;
 pub use format::*;
 pub use glam;
 pub use handle::*;
+pub use hints::*;
 pub use light::*;
+pub use light_state::*;
 pub use presentation::*;
 pub use rect::*;
 pub use stage::*;
+pub use stage_state::*;
 pub use state::*;
+pub use state_enum::*;
+pub use state_value::*;
+pub use surface::*;
 pub use target::*;
 pub use targets::*;
 pub use texture::*;
 pub use vertex::*;
 pub use viewport::*;
-pub use wishes::*;

@@ -8,9 +8,9 @@ use crate::{Error, LightType, Result};
 /// `D3DMATERIAL`. Colours are red, green, blue, alpha; only the diffuse alpha has an effect.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Material {
-    /// The share of each light that is scattered.
+    /// The diffuse reflectance, which multiplies each light.
     pub diffuse: Vec4,
-    /// The share of the ambient light that is reflected.
+    /// The ambient reflectance, which multiplies the ambient light.
     pub ambient: Vec4,
     /// The colour of highlights.
     pub specular: Vec4,

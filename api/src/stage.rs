@@ -2,65 +2,9 @@
 
 use crate::error::{check_limit, finite};
 use crate::{
-    Address, Color, Error, MAX_UV_SETS, MagFilter, MinFilter, MipFilter, Result, Source, StageState, TextureHandle,
-    TextureOp,
+    Address, Argument, Color, Error, MAX_UV_SETS, MagFilter, MinFilter, MipFilter, Result, Source, StageState,
+    TextureHandle, TextureOp,
 };
-
-/// `D3DTA`: an argument of a stage, with its modifiers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Argument {
-    /// Where the value comes from.
-    pub source: Source,
-    /// `COMPLEMENT`: take 1 − x.
-    pub complement: bool,
-    /// `ALPHAREPLICATE`: copy alpha into red, green and blue.
-    pub alpha_replicate: bool,
-}
-
-impl Argument {
-    /// The diffuse colour.
-    pub const DIFFUSE: Self = Self::new(Source::Diffuse);
-    /// The previous stage's result.
-    pub const CURRENT: Self = Self::new(Source::Current);
-    /// This stage's texel.
-    pub const TEXTURE: Self = Self::new(Source::Texture);
-    /// `TEXTUREFACTOR`.
-    pub const TFACTOR: Self = Self::new(Source::TFactor);
-    /// The specular colour and the fog factor.
-    pub const SPECULAR: Self = Self::new(Source::Specular);
-    /// The result of the stage before the previous one.
-    pub const CURRENT2: Self = Self::new(Source::Current2);
-    /// The target's pixel.
-    pub const FBUFFER: Self = Self::new(Source::FBuffer);
-    /// The fog colour.
-    pub const FOGCOLOR: Self = Self::new(Source::FogColor);
-
-    /// An argument with no modifier.
-    pub const fn new(source: Source) -> Self {
-        Self { source, complement: false, alpha_replicate: false }
-    }
-
-    /// The same argument with `COMPLEMENT`.
-    pub const fn complemented(self) -> Self {
-        Self { complement: true, ..self }
-    }
-
-    /// The same argument with `ALPHAREPLICATE`.
-    pub const fn alpha_replicated(self) -> Self {
-        Self { alpha_replicate: true, ..self }
-    }
-
-    /// The SDK's number for it.
-    pub const fn bits(self) -> u8 {
-        self.source as u8 | (self.complement as u8) << 4 | (self.alpha_replicate as u8) << 5
-    }
-}
-
-impl From<Source> for Argument {
-    fn from(source: Source) -> Self {
-        Self::new(source)
-    }
-}
 
 impl TextureOp {
     /// Whether it moves the next stage's coordinates instead of making a colour.
@@ -205,7 +149,7 @@ impl Stage {
             S::AddressU(mode) => self.address_u = mode,
             S::AddressV(mode) => self.address_v = mode,
             S::BorderColor(color) => self.border_color = color,
-            // The filters beyond `LINEAR` are wishes for quality.
+            // The filters beyond `LINEAR` are quality hints, which hal6 ignores.
             S::MagFilter(filter) => self.mag_filter = filter.min(MagFilter::Linear),
             S::MinFilter(filter) => self.min_filter = filter.min(MinFilter::Linear),
             S::MipFilter(filter) => self.mip_filter = filter,

@@ -297,7 +297,7 @@ pub struct ProcessedVertex {
 }
 
 impl ProcessedVertex {
-    /// What comes of an untransformed vertex that is not finite: NaN for its place, and every clip flag.
+    /// The result for an untransformed vertex that is not finite: a position of NaN, and every clip flag.
     #[doc(hidden)]
     pub fn not_finite(vertex: &Vertex, flags: DrawFlags) -> Self {
         let clip = ClipFlags(if flags.do_not_clip { 0 } else { 0x3f });

@@ -24,6 +24,48 @@ fn numbers_are_the_sdk_s() {
     assert_eq!(Argument::FOGCOLOR.alpha_replicated().bits(), 0x27);
 }
 
+/// Checks that names and numbers are unique, and that each value comes back from its `DWORD`.
+fn check_table<S: StateEnum>(known: &[(&str, Option<u32>)]) {
+    for info in S::table() {
+        let same =
+            |other: &&StateInfo<S>| other.name == info.name || other.number.is_some_and(|n| info.number == Some(n));
+        assert_eq!(S::table().iter().filter(same).count(), 1, "{}", info.name);
+        let dwords = match info.value_type {
+            ValueType::Enum(values) => Vec::from_iter(values.iter().map(|&(_, dword)| dword)),
+            ValueType::Bool => vec![0, 1],
+            ValueType::Wrap => vec![0, 1, 2, 3],
+            ValueType::Argument => vec![0x02, 0x13, 0x27],
+            _ => vec![0, 0x3f80_1234],
+        };
+        for dword in dwords {
+            let (found, back) = info.with_dword(dword).and_then(S::info_and_dword).unwrap();
+            assert_eq!((&found.name, back), (&info.name, dword));
+        }
+    }
+    for &(name, number) in known {
+        assert_eq!(S::table().iter().find(|info| info.name == name).unwrap().number, number, "{name}");
+    }
+}
+
+#[test]
+fn each_state_has_its_own_name_and_number_and_survives_as_a_dword() {
+    check_table::<RenderState>(&[("DITHERENABLE", Some(26)), ("STIPPLEPATTERN31", Some(95)), ("PIXELORDER", None)]);
+    check_table::<LightState>(&[("AMBIENT", Some(2)), ("COLORVERTEX", Some(8))]);
+    check_table::<StageState>(&[("TEXCOORDINDEX", Some(11)), ("BUMPENVLOFFSET", Some(23))]);
+    assert_eq!((Cull::from_dword(0), Argument::from_dword(0x42), Wrap::from_dword(4)), (None, None, None));
+    assert!(RenderState::Wrap(MAX_UV_SETS, Wrap::default()).info_and_dword().is_none());
+}
+
+#[test]
+fn the_render_states_that_are_read_back_rebuild_the_state() {
+    use RenderState as R;
+    let changes =
+        [R::AlphaRef(0x181), R::StencilMask(7), R::FogTableEnd(3.0), R::StipplePattern(31, 5), R::WrapV(true)];
+    let state = state_after(changes.map(Change::Render));
+    assert_eq!((state.alpha_ref, state.stencil.mask, state.stipple_pattern[31]), (0x81, 7, 5));
+    assert_eq!(state_after(state.render_states().into_iter().map(Change::Render)), state);
+}
+
 #[test]
 fn a_refused_change_names_its_state_and_changes_nothing() {
     let viewport = Viewport::new(0, 0, 64, 48);
@@ -50,7 +92,7 @@ fn a_refused_change_names_its_state_and_changes_nothing() {
 }
 
 #[test]
-fn an_unsupported_state_is_refused_only_where_it_has_a_say() {
+fn an_unsupported_state_is_refused_only_where_it_has_an_effect() {
     let allowed = |changes: &[Change], format| {
         state_after(changes.iter().cloned()).check_draw(format, DrawFlags::default()).is_ok()
     };

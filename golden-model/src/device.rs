@@ -1,7 +1,7 @@
 //! The model as a [`Device`]: it keeps state, resources and pixels, and carries out each call at once.
 
 use hal6_api::{
-    Blit, Capabilities, Change, Clear, Color, DepthStencil, Device, Draw, DrawFlags, HandleTable, IgnoredWishes,
+    Blit, Capabilities, Change, Clear, Color, DepthStencil, Device, Draw, DrawFlags, HandleTable, IgnoredHints,
     ProcessedVertex, Rect, Result, Surface, Target, TargetHandle, Targets, Texture, TextureHandle, VertexBufferHandle,
     Vertices,
 };
@@ -19,7 +19,7 @@ pub struct GoldenModel {
     targets: Targets<Surface<Pixel>>,
     textures: HandleTable<TextureHandle, Texture>,
     buffers: HandleTable<VertexBufferHandle, Vertices>,
-    wishes: IgnoredWishes,
+    hints: IgnoredHints,
     watched: Option<(u32, u32)>,
     trace: Vec<FragmentTrace>,
     /// The draw calls since the main target was set.
@@ -73,7 +73,7 @@ impl Device for GoldenModel {
     }
 
     fn warnings(&self) -> Vec<String> {
-        Vec::from_iter(self.wishes.warning())
+        Vec::from_iter(self.hints.warning())
     }
 
     fn set_target(&mut self, target: Target) -> Result<()> {
@@ -88,7 +88,7 @@ impl Device for GoldenModel {
             self.textures.get(texture)?;
         }
         self.targets.current_mut()?.0.apply(change.clone())?;
-        self.wishes.note(&change);
+        self.hints.note(&change);
         Ok(())
     }
 

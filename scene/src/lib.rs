@@ -20,6 +20,7 @@ mod error;
 mod file;
 mod finder;
 mod limits;
+mod load_save;
 mod model;
 mod names;
 mod orbit;

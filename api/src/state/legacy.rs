@@ -1,6 +1,6 @@
 //! The render states from before texture stages, as settings of stage 0.
 
-use super::State;
+use super::table::State;
 use crate::{Error, LegacyFilter, MagFilter, MinFilter, MipFilter, Operation, Result, TextureBlend, TextureOp};
 
 impl State {

@@ -1,30 +1,9 @@
 //! States that hal6 cannot honour. They may be set, and are an error at a call that they would affect.
 
-use super::State;
+use super::groups::Unsupported;
+use super::table::State;
 use crate::error::refuse_if;
-use crate::{ColorModel, DrawFlags, Result, Rop2, TargetFormat, TextureBlend, VertexFormat};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Unsupported {
-    pub mono_enable: bool,
-    pub rop2: Rop2,
-    pub plane_mask: u32,
-    pub z_visible: bool,
-    pub color_model: ColorModel,
-    /// `DECALMASK` or `MODULATEMASK`, until stage 0 is given another colour operation.
-    pub mask_blend: Option<TextureBlend>,
-}
-
-impl Unsupported {
-    pub const DEFAULTS: Self = Self {
-        mono_enable: false,
-        rop2: Rop2::CopyPen,
-        plane_mask: u32::MAX,
-        z_visible: false,
-        color_model: ColorModel::Rgb,
-        mask_blend: None,
-    };
-}
+use crate::{ColorModel, DrawFlags, Result, Rop2, TargetFormat, VertexFormat};
 
 impl State {
     /// Refuses a state that cannot be honoured, if it would affect a draw of such vertices.

@@ -28,7 +28,7 @@ impl<T: Transport> Device for Gpu<T> {
     }
 
     fn warnings(&self) -> Vec<String> {
-        Vec::from_iter(self.wishes.warning())
+        Vec::from_iter(self.hints.warning())
     }
 
     fn set_target(&mut self, target: Target) -> Result<()> {
@@ -43,7 +43,7 @@ impl<T: Transport> Device for Gpu<T> {
             self.textures.get(texture)?;
         }
         self.targets.current_mut()?.0.apply(change.clone())?;
-        self.wishes.note(&change);
+        self.hints.note(&change);
         Ok(())
     }
 

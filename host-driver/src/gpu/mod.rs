@@ -11,7 +11,7 @@ mod statistics;
 use std::sync::{Arc, Weak};
 
 use hal6_api::{
-    Color, Draw, Error, HandleTable, IgnoredWishes, Primitive, Rect, Result, State, Surface, Targets, TextureHandle,
+    Color, Draw, Error, HandleTable, IgnoredHints, Primitive, Rect, Result, State, Surface, Targets, TextureHandle,
     VertexBufferHandle, Vertices,
 };
 
@@ -38,7 +38,7 @@ pub struct Gpu<T> {
     buffers: HandleTable<VertexBufferHandle, VertexResource>,
     /// Earlier versions of textures that the board has written to, which last as long as the draws that hold them.
     old_blocks: Vec<Weak<Block>>,
-    wishes: IgnoredWishes,
+    hints: IgnoredHints,
 }
 
 /// Puts off a draw that the driver makes for itself, of vertices that nothing else uses.
@@ -59,8 +59,8 @@ impl<T: Transport> Gpu<T> {
     /// Greets the hardware at the other end of a transport.
     pub fn connect(transport: T) -> Result<Self> {
         let board = Profile::new(Link::connect(transport)?)?;
-        let (targets, textures, buffers, old_blocks, wishes) = Default::default();
-        Ok(Self { board, targets, textures, buffers, old_blocks, wishes })
+        let (targets, textures, buffers, old_blocks, hints) = Default::default();
+        Ok(Self { board, targets, textures, buffers, old_blocks, hints })
     }
 
     /// The transport.

@@ -2,26 +2,22 @@
 
 use hal6_api::glam::Vec4;
 use hal6_api::{
-    Change, Clear, DrawFlags, Light, LightState, LightType, MAX_STAGES, Material, RenderState, StageState, Viewport,
+    Change, Clear, DrawFlags, Light, LightType, MAX_STAGES, Material, RenderState, StageState, StateEnum, Viewport,
 };
 
-use super::draft::Draft;
-use super::frames;
+use super::draft::{Draft, Reader, push};
 use super::json::Json;
-use super::node::{Field, Node};
-use super::states::StateFamily;
-use super::value::{Value, named};
+use super::node::{Field, Node, Value};
+use super::value::named;
+use super::{frames, states};
 use crate::names::alike;
 use crate::{Command, Error, Result};
-
-/// Reads the body of one kind of command into the scene.
-pub type Reader = fn(&Node, &mut Draft) -> Result<()>;
 
 const READERS: [(&str, Reader); 9] = [
     ("clear", |body, draft| push(draft, body, Command::Clear(body.read()?))),
     ("render_state", read_render_states),
     ("light_state", |body, draft| {
-        body.entries()?.try_for_each(|entry| set(draft, &entry, Change::Light(LightState::read(&entry)?)))
+        body.entries()?.try_for_each(|entry| set(draft, &entry, Change::Light(states::read(&entry)?)))
     }),
     ("stage", read_stage),
     ("transform", read_transforms),
@@ -44,14 +40,8 @@ pub fn read(command: &Node, version: u32, draft: &mut Draft) -> Result<()> {
     command.choose("command", body.key, readers)?(&body, draft)
 }
 
-pub fn push(draft: &mut Draft, place: &Node, command: Command) -> Result<()> {
-    draft.scene.commands.push(command);
-    draft.scene.origin.places.push(place.to_string());
-    Ok(())
-}
-
-fn set(draft: &mut Draft, place: &Node, change: Change) -> Result<()> {
-    push(draft, place, Command::Set(change))
+fn set(draft: &mut Draft, node: &Node, change: Change) -> Result<()> {
+    push(draft, node, Command::Set(change))
 }
 
 fn bind(draft: &mut Draft, stage: usize, entry: &Node) -> Result<()> {
@@ -63,15 +53,15 @@ fn bind(draft: &mut Draft, stage: usize, entry: &Node) -> Result<()> {
 }
 
 /// Which of a command's `own` keys an entry has, or `None` if it is a state of the family.
-fn own_key<S: StateFamily>(entry: &Node, own: &[&'static str]) -> Result<Option<&'static str>> {
-    let states = S::table().iter().map(|(name, ..)| (name.as_str(), None));
+fn own_key<S: StateEnum>(entry: &Node, own: &[&'static str]) -> Result<Option<&'static str>> {
+    let states = S::table().iter().map(|info| (info.name.as_str(), None));
     entry.choose(S::KIND, entry.key, own.iter().map(|&key| (key, Some(key))).chain(states))
 }
 
 fn read_render_states(body: &Node, draft: &mut Draft) -> Result<()> {
     body.entries()?.try_for_each(|entry| match own_key::<RenderState>(&entry, &["TEXTUREHANDLE"])? {
         Some(_) => bind(draft, 0, &entry),
-        None => set(draft, &entry, Change::Render(RenderState::read(&entry)?)),
+        None => set(draft, &entry, Change::Render(states::read(&entry)?)),
     })
 }
 
@@ -90,7 +80,7 @@ fn read_stage(body: &Node, draft: &mut Draft) -> Result<()> {
     }
     entries.iter().try_for_each(|(key, entry)| match key {
         Some(_) => bind(draft, stage, entry),
-        None => set(draft, entry, Change::Stage(stage, StageState::read(entry)?)),
+        None => set(draft, entry, Change::Stage(stage, states::read(entry)?)),
     })
 }
 
@@ -110,10 +100,10 @@ fn read_draw(body: &Node, draft: &mut Draft) -> Result<()> {
 /// A scene's command as one of a file.
 pub fn write(command: &Command) -> Result<Json> {
     let unwritable = || Error::input("scene files have no way to write this call");
-    let state = |stage: Option<&usize>, entry: Option<(String, Json)>| {
+    let state = |stage: Option<&usize>, entry: Option<(&str, Json)>| {
         let (name, value) = entry.ok_or_else(unwritable)?;
         let index = stage.map(|index| ("index", index.write()));
-        Result::<_>::Ok(Json::object(index.into_iter().chain([(name.as_str(), value)])))
+        Result::<_>::Ok(Json::object(index.into_iter().chain([(name, value)])))
     };
     let entry = match command {
         Command::Clear(clear) => ("clear", clear.write()),
@@ -123,9 +113,9 @@ pub fn write(command: &Command) -> Result<Json> {
             let off = switches.into_iter().filter(|&(_, off)| off).map(|(key, _)| (key, false.write()));
             ("draw", Json::object([("mesh", mesh.write())].into_iter().chain(off)))
         }
-        Command::Set(Change::Render(value)) => ("render_state", state(None, value.write())?),
-        Command::Set(Change::Light(value)) => ("light_state", state(None, value.write())?),
-        Command::Set(Change::Stage(stage, value)) => ("stage", state(Some(stage), value.write())?),
+        Command::Set(Change::Render(value)) => ("render_state", state(None, states::write(*value))?),
+        Command::Set(Change::Light(value)) => ("light_state", state(None, states::write(*value))?),
+        Command::Set(Change::Stage(stage, value)) => ("stage", state(Some(stage), states::write(*value))?),
         Command::Set(Change::Transform(which, matrix)) => ("transform", Json::object([(which.name(), matrix.write())])),
         Command::Set(Change::Viewport(viewport)) => ("viewport", viewport.write()),
         Command::Set(Change::Material(material)) => ("material", material.write()),

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use super::node::Node;
 use crate::names::NameIndex;
-use crate::{Result, Scene};
+use crate::{Command, Result, Scene};
+
+/// Reads the body of one kind of command into the scene.
+pub type Reader = fn(&Node, &mut Draft) -> Result<()>;
 
 /// The scene so far, with indices of the names that its commands may use.
 pub struct Draft {
@@ -34,6 +37,13 @@ impl Draft {
     pub fn target(&self, name: &Node) -> Result<String> {
         resolve(name, "target", &self.scene.targets, &self.targets)
     }
+}
+
+/// Adds a command, and notes the node that it was read from.
+pub fn push(draft: &mut Draft, node: &Node, command: Command) -> Result<()> {
+    draft.scene.commands.push(command);
+    draft.scene.origin.places.push(node.to_string());
+    Ok(())
 }
 
 /// The name of the resource that a string means: the same name, or else the same but for case.

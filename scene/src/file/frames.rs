@@ -2,11 +2,9 @@
 
 use hal6_api::{Rect, Target, TargetFormat};
 
-use super::command::{Reader, push};
-use super::draft::Draft;
+use super::draft::{Draft, Reader, push};
 use super::json::Json;
-use super::node::{Field, Node};
-use super::value::Value;
+use super::node::{Field, Node, Value};
 use crate::error::Locate;
 use crate::{Command, Result};
 

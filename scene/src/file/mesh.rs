@@ -4,8 +4,7 @@ use hal6_api::glam::{Vec2, Vec3};
 use hal6_api::{MAX_UV_SETS, Primitive, Vertex, VertexFormat, Vertices};
 
 use super::json::Json;
-use super::node::Node;
-use super::value::Value;
+use super::node::{Node, Value};
 use crate::error::Locate;
 use crate::{Mesh, Result};
 

@@ -13,12 +13,11 @@ mod value;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use hal6_api::{IgnoredWishes, Target, TargetFormat};
+use hal6_api::{IgnoredHints, Target, TargetFormat};
 
 use self::draft::Draft;
 use self::json::Json;
-use self::node::{Field, Node};
-use self::value::Value;
+use self::node::{Field, Node, Value};
 use crate::error::Locate;
 use crate::finder::Finder;
 use crate::limits::Budget;
@@ -68,13 +67,13 @@ pub fn read(text: &str, folder: &Path) -> Result<Scene> {
 
 /// The warning that a device gives for these commands.
 fn warning(commands: &[Command]) -> Option<String> {
-    let mut wishes = IgnoredWishes::default();
+    let mut hints = IgnoredHints::default();
     for command in commands {
         if let Command::Set(change) = command {
-            wishes.note(change);
+            hints.note(change);
         }
     }
-    wishes.warning()
+    hints.warning()
 }
 
 fn read_named<T>(field: &Field, mut read: impl FnMut(&Node) -> Result<T>) -> Result<BTreeMap<String, T>> {

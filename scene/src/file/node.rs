@@ -1,9 +1,8 @@
-//! Walks the JSON tree while knowing the way back, so that every error has its place.
+//! A cursor into the JSON tree that knows its path from the root, so that every error can say where it is.
 
 use std::fmt;
 
 use super::json::Json;
-use super::value::Value;
 use crate::names::alike;
 use crate::{Error, Result};
 
@@ -11,7 +10,13 @@ use crate::{Error, Result};
 const FAINT_LIKENESS: f64 = 0.5;
 const MOST_LISTED: usize = 16;
 
-/// A value and where it is. It prints as its place, such as `commands[3].draw.mesh`.
+/// A type that a scene file can hold. Reading what `write` gave returns an equal value.
+pub trait Value: Sized {
+    fn read(node: &Node) -> Result<Self>;
+    fn write(&self) -> Json;
+}
+
+/// A value and where it is. It prints as its path in the file, such as `commands[3].draw.mesh`.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     pub json: &'a Json,

@@ -8,8 +8,7 @@ use hal6_api::{Color, Format, Palette, Texture};
 use image::RgbaImage;
 
 use super::json::Json;
-use super::node::{Field, Node};
-use super::value::Value;
+use super::node::{Field, Node, Value};
 use crate::error::Locate;
 use crate::{Error, Result, dds, disk};
 

@@ -1,17 +1,11 @@
 //! How each type of value is written in a scene file.
 
 use hal6_api::glam::{Mat4, Vec2, Vec3, Vec4};
-use hal6_api::{self as api, Argument, Color, DepthBuffer, LinePattern, SdkEnum, Source, Wrap};
+use hal6_api::{self as api, Argument, Color, SdkEnum, Source, Wrap};
 
 use super::json::Json;
-use super::node::Node;
+use super::node::{Node, Value};
 use crate::Result;
-
-/// A type that a scene file can hold. Reading what `write` gave returns an equal value.
-pub trait Value: Sized {
-    fn read(node: &Node) -> Result<Self>;
-    fn write(&self) -> Json;
-}
 
 impl Value for bool {
     fn read(node: &Node) -> Result<Self> {
@@ -150,12 +144,6 @@ written_as!(Vec2, [f32; 2], Vec2::from, Vec2::to_array);
 written_as!(Vec3, [f32; 3], Vec3::from, Vec3::to_array);
 // A Direct3D row is a glam column.
 written_as!(Mat4, [[f32; 4]; 4], |rows| Mat4::from_cols_array_2d(&rows), Mat4::to_cols_array_2d);
-written_as!(
-    LinePattern,
-    u32,
-    |bits| LinePattern { repeat: bits as u16, pattern: (bits >> 16) as u16 },
-    |line: &LinePattern| u32::from(line.pattern) << 16 | u32::from(line.repeat)
-);
 
 /// A colour as RGB or RGBA floats.
 impl Value for Vec4 {
@@ -193,23 +181,7 @@ macro_rules! named_values {
         }
     )*};
 }
-named_values! {
-    Address Antialias Blend ColorModel Compare Cull Fill FogMode Format LegacyFilter LightType MagFilter
-    MinFilter MipFilter PixelOrder Primitive Rop2 Shade StencilOp TargetFormat TextureBlend TextureOp
-}
-
-impl Value for DepthBuffer {
-    fn read(node: &Node) -> Result<Self> {
-        match node.json {
-            Json::Text(word) => named(node, "value", word),
-            _ => Ok(if node.read()? { Self::Z } else { Self::Off }),
-        }
-    }
-
-    fn write(&self) -> Json {
-        Json::text(self)
-    }
-}
+named_values!(Format LightType Primitive TargetFormat);
 
 /// A source and its modifiers, joined by `|`.
 impl Value for Argument {

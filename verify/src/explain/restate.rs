@@ -1,6 +1,6 @@
 //! Writes a call's whole state into a scene, so that nothing is left of the call before it.
 
-use hal6_api::{Change, LightState, MAX_STAGES, RenderState, Stage, StageState, State, Texture, TextureOp, Transform};
+use hal6_api::{Change, LightState, MAX_STAGES, Stage, StageState, State, Texture, TextureOp, Transform};
 use hal6_scene::Command;
 
 use super::history::Call;
@@ -9,7 +9,7 @@ use crate::sketch::Sketch;
 /// Adds the call's state and its draw.
 pub fn draw(sketch: &mut Sketch, Call { state, stages, flags, mesh, .. }: &Call) {
     geometry_state(sketch, state);
-    pixel_state(sketch, state);
+    sketch.render(state.render_states());
     for (number, (stage, texture)) in stages.iter().enumerate() {
         stage_state(sketch, number, stage);
         let name = texture.as_ref().map(|texture| name_of(sketch, texture));
@@ -33,7 +33,7 @@ fn name_of(sketch: &mut Sketch, texture: &Texture) -> String {
 }
 
 fn geometry_state(sketch: &mut Sketch, state: &State) {
-    use {LightState as L, RenderState as R};
+    use LightState as L;
     sketch
         .set(Change::Viewport(state.viewport))
         .matrix(Transform::World, state.world)
@@ -48,55 +48,7 @@ fn geometry_state(sketch: &mut Sketch, state: &State) {
             L::FogStart(state.vertex_fog.start),
             L::FogEnd(state.vertex_fog.end),
             L::FogDensity(state.vertex_fog.density),
-        ])
-        .render([
-            R::RangeFogEnable(state.range_fog_enable),
-            R::CullMode(state.cull_mode),
-            R::FillMode(state.fill_mode),
-            R::ShadeMode(state.shade_mode),
-            R::LastPixel(state.last_pixel),
-            R::LinePattern(state.line_pattern),
-            R::TexturePerspective(state.texture_perspective),
-        ])
-        .render(state.wrap.into_iter().enumerate().map(|(set, flags)| R::Wrap(set, flags)));
-}
-
-fn pixel_state(sketch: &mut Sketch, state: &State) {
-    use RenderState as R;
-    let rows = state.stipple_pattern.into_iter().enumerate();
-    sketch.render(rows.map(|(row, bits)| R::StipplePattern(row, bits))).render([
-        R::StippleEnable(state.stipple_enable),
-        R::StippledAlpha(state.stippled_alpha),
-        R::ZEnable(state.z_enable),
-        R::ZWriteEnable(state.z_write_enable),
-        R::ZFunc(state.z_func),
-        R::ZBias(state.z_bias.into()),
-        R::StencilEnable(state.stencil.enable),
-        R::StencilFunc(state.stencil.func),
-        R::StencilRef(state.stencil.reference.into()),
-        R::StencilMask(state.stencil.mask.into()),
-        R::StencilWriteMask(state.stencil.write_mask.into()),
-        R::StencilFail(state.stencil.fail),
-        R::StencilZFail(state.stencil.z_fail),
-        R::StencilPass(state.stencil.pass),
-        R::TextureFactor(state.texture_factor),
-        R::ColorKeyEnable(state.color_key_enable),
-        R::AlphaTestEnable(state.alpha_test_enable),
-        R::AlphaFunc(state.alpha_func),
-        R::AlphaRef(state.alpha_ref.into()),
-        R::SpecularEnable(state.specular_enable),
-        R::FogEnable(state.fog_enable),
-        R::FogColor(state.fog_color),
-        R::FogTableMode(state.table_fog.mode),
-        R::FogTableStart(state.table_fog.start),
-        R::FogTableEnd(state.table_fog.end),
-        R::FogTableDensity(state.table_fog.density),
-        R::AlphaBlendEnable(state.alpha_blend_enable),
-        R::SrcBlend(state.src_blend),
-        R::DestBlend(state.dest_blend),
-        R::PixelOrder(state.pixel_order),
-        R::DitherEnable(state.dither_enable),
-    ]);
+        ]);
 }
 
 fn stage_state(sketch: &mut Sketch, number: usize, stage: &Stage) {

@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 
 use hal6_api::{
     Address, Change, DepthBuffer, DrawFlags, Fill, FogMode, Format, LegacyFilter, LightType, MAX_STAGES,
-    MAX_TEXTURE_SIZE, MagFilter, MinFilter, MipFilter, Primitive, RenderState, SdkEnum, Source, State, TargetFormat,
-    TextureOp, Viewport,
+    MAX_TEXTURE_SIZE, MagFilter, MinFilter, MipFilter, Primitive, RenderState, SdkEnum, Source, State, StateEnum,
+    TargetFormat, TextureOp, ValueType, Viewport,
 };
 use hal6_golden_model::stages::context::Context;
 use hal6_scene::{Command, Mesh, Scene};
@@ -19,13 +19,15 @@ use crate::walk::{Action, walk};
 
 /// Which states and values some scenes have used. It displays as a table.
 ///
-/// A state counts at a draw, and only where it has a say: `STENCILFUNC` with the stencil test on,
+/// A state counts at a draw, and only where it has an effect: `STENCILFUNC` with the stencil test on,
 /// `MAGFILTER` in a live stage that has a texture. The older aliases and odd states count when they are set,
 /// and awkward geometry counts by primitives. Kinds of change count by commands, and are listed once a scene of
 /// version 2 has been added.
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
     counts: BTreeMap<&'static str, BTreeMap<String, usize>>,
+    /// The plain render states that no line of this file counts by name. It is worked out at the first draw.
+    other_states: Option<BTreeSet<&'static str>>,
 }
 
 impl Coverage {
@@ -41,6 +43,7 @@ impl Coverage {
                 self.geometry(&context.state, mesh, context.flags);
                 self.pixel(&context.state);
                 self.stages(context);
+                self.other_states(&context.state);
                 let count = mesh.primitive_count()?;
                 self.features("odd mesh", &odd::mesh_kinds(mesh, count));
                 for number in 0..count {
@@ -167,6 +170,29 @@ impl Coverage {
                 ("DITHERENABLE", state.dither_enable && state.target.format == TargetFormat::R5G6B5),
             ],
         );
+    }
+
+    /// Counts the rest of the plain render states, so that a state added to `hal6-api` is listed without an edit here.
+    /// An enumeration counts by value, and any other state when it is not at its default.
+    fn other_states(&mut self, state: &State) {
+        let values = |state: &State| state.plain_render_states().into_iter().filter_map(RenderState::info_and_dword);
+        let others = self.other_states.take().unwrap_or_else(|| {
+            let features = self.counts.values().flat_map(BTreeMap::keys).filter_map(|name| name.split(' ').next());
+            let counted: BTreeSet<&str> = features.chain(self.counts.keys().copied()).collect();
+            values(state).map(|(info, _)| info.name.as_str()).filter(|name| !counted.contains(name)).collect()
+        });
+        let mut changed = Vec::new();
+        for ((info, value), (_, default)) in values(state).zip(values(&State::new(state.target))) {
+            match info.value_type {
+                _ if !others.contains(info.name.as_str()) => {}
+                ValueType::Enum(all) => {
+                    self.features(&info.name, &Vec::from_iter(all.iter().map(|&(name, dword)| (name, dword == value))));
+                }
+                _ => changed.push((info.name.as_str(), value != default)),
+            }
+        }
+        self.features("not default", &changed);
+        self.other_states = Some(others);
     }
 
     fn stages(&mut self, context: &Context) {

@@ -12,6 +12,11 @@ impl Dice {
         Self(fastrand::Rng::with_seed(seed))
     }
 
+    /// A second source, whose use does not change what this one gives.
+    pub fn fork(&self) -> Self {
+        Self::new(!self.0.get_seed())
+    }
+
     pub fn chance(&mut self, probability: f32) -> bool {
         self.0.f32() < probability
     }

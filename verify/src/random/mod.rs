@@ -11,6 +11,7 @@ mod odd;
 mod shrink;
 mod states;
 mod textures;
+mod unweighted;
 
 use hal6_api::{Clear, Color, Target, TargetFormat};
 use hal6_scene::{Command, Scene};

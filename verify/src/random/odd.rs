@@ -112,10 +112,10 @@ pub fn mesh_kinds(mesh: &Mesh, count: usize) -> [(&'static str, bool); 10] {
 
 /// Each kind of odd state, and whether a change is of it.
 pub fn change_kinds(change: &Change) -> [(&'static str, bool); 4] {
-    let mut wishes = hal6_api::IgnoredWishes::default();
-    wishes.note(change);
+    let mut hints = hal6_api::IgnoredHints::default();
+    hints.note(change);
     [
-        ("wish for quality", wishes.warning().is_some()),
+        ("wish for quality", hints.warning().is_some()),
         ("ZVISIBLE on and off", *change == Change::Render(R::ZVisible(true))),
         ("MinZ = MaxZ", matches!(change, Change::Viewport(viewport) if viewport.min_z == viewport.max_z)),
         ("power above 8,192", matches!(change, Change::Material(Some(material)) if material.power > 8192.0)),

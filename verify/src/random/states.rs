@@ -9,6 +9,7 @@ use hal6_api::{
 
 use super::dice::Dice;
 use super::geometry::Camera;
+use super::unweighted;
 use crate::sketch::Sketch;
 
 /// A fog's start, end and density, for distances of 1 to 10 `unit`s.
@@ -61,6 +62,14 @@ pub fn set_lighting(dice: &mut Dice, sketch: &mut Sketch, camera: &Camera) {
 
 /// Sets every render state that does not belong to the stages.
 pub fn set_render_states(dice: &mut Dice, sketch: &mut Sketch, camera: &Camera) {
+    let first = sketch.scene.commands.len();
+    set_weighted_states(dice, sketch, camera);
+    let others = unweighted::states(&mut dice.fork(), &sketch.scene.commands[first..]);
+    sketch.render(others);
+}
+
+/// Sets the states whose probabilities are chosen here, so that most draws stay visible.
+fn set_weighted_states(dice: &mut Dice, sketch: &mut Sketch, camera: &Camera) {
     let (start, end, density) = fog(dice, if camera.perspective { camera.unit } else { 0.1 });
     let line_pattern = LinePattern { repeat: dice.mostly(0.5, 0, &[1, 2, 3, 7]), pattern: dice.bits() as u16 };
     sketch.render([

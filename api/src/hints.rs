@@ -1,14 +1,14 @@
-//! Wishes for quality, which hal6 accepts and ignores, as a card without the capability does.
+//! Quality hints, such as antialiasing. hal6 accepts and ignores them, as a card without the capability does.
 
 use crate::{Antialias, Change, MagFilter, MinFilter, RenderState, StageState};
 
-/// The wishes that a program has made, each once.
+/// The ignored quality hints that a program has set, each listed once.
 #[doc(hidden)]
 #[derive(Clone, Debug, Default)]
-pub struct IgnoredWishes(Vec<String>);
+pub struct IgnoredHints(Vec<String>);
 
-impl IgnoredWishes {
-    /// Notes a change of state, if it is such a wish.
+impl IgnoredHints {
+    /// Notes a change of state, if it is such a hint.
     pub fn note(&mut self, change: &Change) {
         use {RenderState as R, StageState as S};
         let name = match *change {
