@@ -115,8 +115,8 @@ impl Device for GoldenModel {
     fn clear(&mut self, clear: Clear) -> Result<()> {
         clear.validate()?;
         let (state, pixels) = self.targets.current_mut()?;
-        for place in Scissor::of_viewport(&state.viewport).pixels() {
-            pixels[place] = pixels[place].cleared(clear, state.target.format);
+        for pixel in Scissor::of_viewport(&state.viewport).pixels() {
+            pixels[pixel] = pixels[pixel].cleared(clear, state.target.format);
         }
         Ok(())
     }
@@ -132,9 +132,9 @@ impl Device for GoldenModel {
         for primitive in 0..count {
             draw::fragments(&context, call, primitive, &mut |fragment| {
                 self.fragments += 1;
-                let place = (fragment.x, fragment.y);
-                let stored = &mut pixels[place];
-                if self.watched == Some(place) {
+                let position = (fragment.x, fragment.y);
+                let stored = &mut pixels[position];
+                if self.watched == Some(position) {
                     let mut steps = Vec::new();
                     pixel::shade(&context, fragment, stored, &mut |step| steps.push(step));
                     self.trace.push(FragmentTrace { draw: self.draws, primitive, steps });
@@ -203,8 +203,8 @@ impl Device for GoldenModel {
         let (state, pixels) = self.targets.current_mut()?;
         let texture = self.textures.get(call.texture)?;
         let source = call.validate(texture, state.target)?;
-        for (place, color) in blit::pixels(texture, source, call.to, call.keyed, state.target.format) {
-            pixels[place].color = color;
+        for (pixel, color) in blit::pixels(texture, source, call.to, call.keyed, state.target.format) {
+            pixels[pixel].color = color;
         }
         Ok(())
     }

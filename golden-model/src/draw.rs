@@ -7,7 +7,8 @@ use crate::stages::geometry::{assembly, cull, transform};
 use crate::stages::raster;
 use crate::stages::raster::interpolate::{Fragment, Interpolator};
 
-/// Hands each fragment of the call's numbered primitive to `emit`.
+/// Takes primitive `number` of a draw through transform, lighting, clipping, culling and rasterization, and calls
+/// `emit` with each of its fragments.
 pub(crate) fn fragments(context: &Context, call: &Draw, number: usize, emit: &mut impl FnMut(&Fragment)) {
     let state = &context.state;
     let corners = assembly::corners(call.primitive, call.indices, number)

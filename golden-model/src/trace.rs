@@ -47,7 +47,7 @@ pub enum Step {
     Combined {
         /// The stage's number.
         stage: usize,
-        /// The colour that it hands on.
+        /// Its output, which is the next stage's `CURRENT`.
         color: DVec4,
     },
     /// Whether the fragment survived the colour key.

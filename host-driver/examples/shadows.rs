@@ -12,11 +12,11 @@ use hal6_scene::Recorder;
 const SUNLIGHT: Vec3 = Vec3::new(0.65, -1.0, 0.4);
 
 /// The faces of a box, each with its corners clockwise from outside.
-fn faces(size: Vec3, turn: Quat, centre: Vec3) -> [[Vec3; 4]; 6] {
+fn faces(size: Vec3, rotation: Quat, centre: Vec3) -> [[Vec3; 4]; 6] {
     [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z].map(|out| {
         let u = Vec3::new(out.y, out.z, out.x);
         let v = out.cross(u);
-        [-u - v, u - v, u + v, v - u].map(|corner| centre + turn * ((out + corner) * size / 2.0))
+        [-u - v, u - v, u + v, v - u].map(|corner| centre + rotation * ((out + corner) * size / 2.0))
     })
 }
 

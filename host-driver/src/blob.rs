@@ -1,4 +1,4 @@
-//! Words for the board, known by their content.
+//! A blob: an immutable block of words for the board's memory, identified by a digest of its contents.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,13 +13,13 @@ pub struct History {
     /// The digests of the last few, the newest first.
     recent: Vec<u64>,
     /// The digest of the one that was last put on the board. All versions share this.
-    placed: Arc<AtomicU64>,
+    resident: Arc<AtomicU64>,
 }
 
 impl History {
     pub fn digests(&self) -> impl Iterator<Item = u64> {
-        let placed = self.placed.load(Ordering::Relaxed);
-        self.recent.iter().copied().filter(move |&digest| digest != placed).chain([placed])
+        let resident = self.resident.load(Ordering::Relaxed);
+        self.recent.iter().copied().filter(move |&digest| digest != resident).chain([resident])
     }
 }
 
@@ -27,7 +27,7 @@ impl History {
 struct Contents {
     digest: u64,
     words: Arc<[u32]>,
-    meaning: u64,
+    decode_tag: u64,
     history: History,
 }
 
@@ -35,23 +35,24 @@ struct Contents {
 #[derive(Clone, Debug)]
 pub struct Blob(Arc<Contents>);
 
-/// Follows a blob that has been put on the board, without keeping it alive.
+/// A weak reference to a blob that has been put on the board.
 #[derive(Debug)]
-pub struct Holder {
+pub struct WeakBlob {
     contents: Weak<Contents>,
     digest: u64,
-    placed: Weak<AtomicU64>,
+    resident: Weak<AtomicU64>,
 }
 
-impl Holder {
+impl WeakBlob {
     /// Whether any clone of the blob is still held.
     pub fn is_alive(&self) -> bool {
         self.contents.strong_count() > 0
     }
 
-    /// The same, or whether its resource lives on and has had no later version put on the board.
+    /// Whether the blob is alive, or is the newest version on the board of a resource that is still alive.
     pub fn is_wanted(&self) -> bool {
-        self.is_alive() || self.placed.upgrade().is_some_and(|placed| placed.load(Ordering::Relaxed) == self.digest)
+        self.is_alive()
+            || self.resident.upgrade().is_some_and(|resident| resident.load(Ordering::Relaxed) == self.digest)
     }
 
     pub fn holds(&self, blob: &Blob) -> bool {
@@ -66,14 +67,15 @@ impl Blob {
 
     /// A new version of a resource.
     pub fn after(words: Vec<u32>, history: History) -> Self {
-        Self::with_meaning(words, 0, history)
+        Self::with_decode_tag(words, 0, history)
     }
 
-    /// The same, for words that may share their place on the board only with others of the same `meaning`.
-    pub fn with_meaning(words: Vec<u32>, meaning: u64, history: History) -> Self {
+    /// The same, for words that are decoded in a particular way. Two blobs can have one address on the board only if
+    /// their `decode_tag`s are equal too.
+    pub fn with_decode_tag(words: Vec<u32>, decode_tag: u64, history: History) -> Self {
         let mut hasher = DefaultHasher::new();
-        (&words, meaning).hash(&mut hasher);
-        Self(Arc::new(Contents { digest: hasher.finish(), words: words.into(), meaning, history }))
+        (&words, decode_tag).hash(&mut hasher);
+        Self(Arc::new(Contents { digest: hasher.finish(), words: words.into(), decode_tag, history }))
     }
 
     /// 16-bit numbers, two to a word, the first in the low half.
@@ -91,8 +93,8 @@ impl Blob {
         &self.0.words
     }
 
-    pub fn meaning(&self) -> u64 {
-        self.0.meaning
+    pub fn decode_tag(&self) -> u64 {
+        self.0.decode_tag
     }
 
     pub fn digest(&self) -> u64 {
@@ -104,24 +106,24 @@ impl Blob {
         &self.0.history
     }
 
-    /// Those versions and this one, for the next.
+    /// The history for the next version: the earlier versions and this one.
     pub fn history(&self) -> History {
         let earlier = self.earlier().recent.iter().copied().filter(|&digest| digest != self.digest());
         let recent = [self.digest()].into_iter().chain(earlier).take(HISTORY_LENGTH).collect();
-        History { recent, placed: self.earlier().placed.clone() }
+        History { recent, resident: self.earlier().resident.clone() }
     }
 
     /// Notes that this version is on the board.
-    pub fn note_placed(&self) -> Holder {
-        let (digest, placed) = (self.digest(), &self.earlier().placed);
-        placed.store(digest, Ordering::Relaxed);
-        Holder { contents: Arc::downgrade(&self.0), digest, placed: Arc::downgrade(placed) }
+    pub fn note_resident(&self) -> WeakBlob {
+        let (digest, resident) = (self.digest(), &self.earlier().resident);
+        resident.store(digest, Ordering::Relaxed);
+        WeakBlob { contents: Arc::downgrade(&self.0), digest, resident: Arc::downgrade(resident) }
     }
 }
 
 impl PartialEq for Blob {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || (self.meaning(), self.words()) == (other.meaning(), other.words())
+        Arc::ptr_eq(&self.0, &other.0) || (self.decode_tag(), self.words()) == (other.decode_tag(), other.words())
     }
 }
 

@@ -1,4 +1,4 @@
-//! The board's memory, in blocks.
+//! A first-fit allocator of the board's memory.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -61,11 +61,11 @@ impl Heap {
         Some(Block { address, words, heap: self.clone() })
     }
 
-    /// A share of the longest gap, at its end.
-    pub fn allocate_most(&self, share: f64) -> Option<Block> {
+    /// Allocates a fraction of the longest gap, at its end.
+    pub fn allocate_most(&self, fraction: f64) -> Option<Block> {
         let gaps = &mut self.space().gaps;
         let (&address, &length) = gaps.iter().max_by_key(|&(_, &length)| length)?;
-        let left = (f64::from(length) * (1.0 - share)) as u32 / ALIGNMENT * ALIGNMENT;
+        let left = (f64::from(length) * (1.0 - fraction)) as u32 / ALIGNMENT * ALIGNMENT;
         gaps.remove(&address);
         gaps.extend((left > 0).then_some((address, left)));
         Some(Block { address: address + left, words: length - left, heap: self.clone() })

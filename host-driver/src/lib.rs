@@ -2,7 +2,7 @@
 //!
 //! [`Gpu`] is the hardware as a [`Device`](hal6_api::Device), and [`Usb`] and [`Ft232h`] are the ways to a board.
 //!
-//! To read it, follow a draw: `gpu/` takes the call and puts it off until the frame ends, `convert/`
+//! To read it, follow a draw: `gpu/` takes the call and defers it until the frame ends, `convert/`
 //! turns it into the hardware's words, `wide/` or `compact/` drives the board's profile, and `link/`
 //! gets the bytes across.
 

@@ -1,4 +1,4 @@
-//! One message for whatever goes wrong, with the file and the place in it.
+//! One message for whatever goes wrong, with the file and the location in it.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 /// The result of loading, playing or saving a scene.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a scene could not be loaded, played or saved. It prints as `file: place: cause`.
+/// Why a scene could not be loaded, played or saved. It prints as `file: location: cause`.
 #[derive(Debug, thiserror::Error)]
 pub struct Error {
     file: Option<PathBuf>,
-    place: Option<String>,
+    location: Option<String>,
     cause: String,
     bad_input: bool,
 }
@@ -23,7 +23,7 @@ impl Error {
 
     /// A fault in the input.
     pub(crate) fn input(cause: impl fmt::Display) -> Self {
-        Self { file: None, place: None, cause: cause.to_string(), bad_input: true }
+        Self { file: None, location: None, cause: cause.to_string(), bad_input: true }
     }
 
     /// A failure that the input is not to blame for.
@@ -42,13 +42,13 @@ impl Error {
         Self::input(format_args!("{cause}{quote}")).at(format_args!("line {line}, column {column}"))
     }
 
-    /// Names the place, unless a closer one is known.
-    pub(crate) fn at(mut self, place: impl fmt::Display) -> Self {
+    /// Names the location, unless a closer one is known.
+    pub(crate) fn at(mut self, location: impl fmt::Display) -> Self {
         if self.file.is_some() {
-            // The fault is in another file, which this place refers to.
+            // The fault is in another file, which this location refers to.
             self = Self { bad_input: self.bad_input, ..Self::input(&self) };
         }
-        self.place.get_or_insert_with(|| place.to_string());
+        self.location.get_or_insert_with(|| location.to_string());
         self
     }
 
@@ -70,20 +70,20 @@ impl fmt::Display for Error {
         if let Some(file) = &self.file {
             write!(f, "{}: ", file.display())?;
         }
-        if let Some(place) = self.place.as_ref().filter(|place| !place.is_empty()) {
-            write!(f, "{place}: ")?;
+        if let Some(location) = self.location.as_ref().filter(|location| !location.is_empty()) {
+            write!(f, "{location}: ")?;
         }
         f.write_str(&self.cause)
     }
 }
 
-/// Gives the error of a result its place.
+/// Gives the error of a result its location.
 pub(crate) trait Locate<T> {
-    fn at(self, place: impl fmt::Display) -> Result<T>;
+    fn at(self, location: impl fmt::Display) -> Result<T>;
 }
 
 impl<T, E: Into<Error>> Locate<T> for Result<T, E> {
-    fn at(self, place: impl fmt::Display) -> Result<T> {
-        self.map_err(|error| error.into().at(place))
+    fn at(self, location: impl fmt::Display) -> Result<T> {
+        self.map_err(|error| error.into().at(location))
     }
 }

@@ -17,7 +17,7 @@ impl Scene {
             return scene;
         };
         scene.spell_out_first_view();
-        let about = |point, turn| DMat4::from_translation(point) * turn * DMat4::from_translation(-point);
+        let about = |point, rotation| DMat4::from_translation(point) * rotation * DMat4::from_translation(-point);
         for command in &mut scene.commands {
             if let Command::Set(Change::Transform(Transform::View, view)) = command {
                 let old = view.as_dmat4();
@@ -36,7 +36,7 @@ impl Scene {
             .take_while(|command| !matches!(command, Command::Set(Change::Transform(Transform::View, _))));
         if before_view.any(|command| matches!(command, Command::Draw(..))) {
             self.commands.insert(0, Command::Set(Change::Transform(Transform::View, Mat4::IDENTITY)));
-            self.origin.places.insert(0, "commands".into());
+            self.origin.locations.insert(0, "commands".into());
         }
     }
 

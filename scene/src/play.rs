@@ -73,7 +73,7 @@ impl Player {
     #[doc(hidden)]
     pub fn advance(&mut self, scene: &Scene, commands: Range<usize>, device: &mut dyn Device) -> Result<()> {
         for (number, command) in scene.commands.iter().enumerate().take(commands.end).skip(commands.start) {
-            self.run(command, scene, device).map_err(|error| scene.blame(error.at(scene.place_of(number))))?;
+            self.run(command, scene, device).map_err(|error| scene.blame(error.at(scene.location_of(number))))?;
         }
         Ok(())
     }
@@ -113,13 +113,13 @@ impl Player {
     fn create_missing(&mut self, scene: &Scene, device: &mut dyn Device) -> Result<()> {
         for (name, texture) in &scene.textures {
             if !self.textures.contains_key(name) {
-                let handle = device.create_texture(texture).at(scene.place_of_texture(name))?;
+                let handle = device.create_texture(texture).at(scene.location_of_texture(name))?;
                 self.textures.insert(name.clone(), Resident { handle, contents: Some(texture.clone()) });
             }
         }
         for (name, mesh) in &scene.meshes {
             if !self.buffers.contains_key(name) {
-                let handle = device.create_vertex_buffer(&mesh.vertices).at(scene.place_of_mesh(name))?;
+                let handle = device.create_vertex_buffer(&mesh.vertices).at(scene.location_of_mesh(name))?;
                 self.buffers.insert(name.clone(), Resident { handle, contents: Some(mesh.vertices.clone()) });
             }
         }

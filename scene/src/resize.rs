@@ -32,9 +32,9 @@ impl Scene {
             scale_vertices(&mut mesh.vertices, scale).at(format_args!("meshes.{name}"))?;
         }
 
-        let (mut commands, mut places, mut selected) = (Vec::new(), Vec::new(), None);
+        let (mut commands, mut locations, mut selected) = (Vec::new(), Vec::new(), None);
         for (number, mut command) in std::mem::take(&mut scene.commands).into_iter().enumerate() {
-            let place = self.place_of(number);
+            let location = self.location_of(number);
             let target = selected.as_ref().map_or(new, |name| scene.targets[name]);
             let mut steps = None;
             match &mut command {
@@ -46,23 +46,23 @@ impl Scene {
                     let unstretch = (scale.min_element() / scale).as_vec2();
                     *projection = Mat4::from_scale(unstretch.extend(1.0)) * *projection;
                 }
-                Command::UpdateVertices { vertices, .. } => scale_vertices(vertices, scale).at(&place)?,
+                Command::UpdateVertices { vertices, .. } => scale_vertices(vertices, scale).at(&location)?,
                 Command::Blit { to, .. } => *to = scale_rect(*to, scale, target),
                 Command::CopyToTexture { texture, source, x, y } => {
                     let (to, scaled) = (Rect { x: *x, y: *y, ..*source }, scale_rect(*source, scale, target));
                     *source = scaled;
                     if (scaled.width, scaled.height) != (to.width, to.height) {
-                        steps = Some(scene.stretched_copy(self, texture, scaled, to, selected.clone()).at(&place)?);
+                        steps = Some(scene.stretched_copy(self, texture, scaled, to, selected.clone()).at(&location)?);
                     }
                 }
                 Command::SelectTarget(name) => selected.clone_from(name),
                 _ => {}
             }
             commands.extend(steps.unwrap_or_else(|| vec![command]));
-            places.resize(commands.len(), place);
+            locations.resize(commands.len(), location);
         }
-        if self.origin.places.len() == self.commands.len() {
-            scene.origin.places = places;
+        if self.origin.locations.len() == self.commands.len() {
+            scene.origin.locations = locations;
         }
         scene.commands = commands;
         scene.validate()?;

@@ -48,10 +48,10 @@ pub struct Scene {
 pub(crate) struct Origin {
     pub file: Option<PathBuf>,
     /// Where each command is written in a scene file.
-    pub places: Vec<String>,
+    pub locations: Vec<String>,
     /// Where each of a model's meshes, and each of its textures, comes from in its file.
-    pub mesh_places: BTreeMap<String, String>,
-    pub texture_places: BTreeMap<String, String>,
+    pub mesh_locations: BTreeMap<String, String>,
+    pub texture_locations: BTreeMap<String, String>,
     pub warnings: Vec<String>,
     /// The other files that it names.
     pub named: Vec<PathBuf>,
@@ -109,8 +109,8 @@ impl Scene {
                 format!("there is no frame {frame}: the scene presents {}, numbered from 1", self.frame_count());
             return Err(self.blame(Error::input(cause)));
         };
-        if self.origin.places.len() == self.commands.len() {
-            self.origin.places.truncate(last + 1);
+        if self.origin.locations.len() == self.commands.len() {
+            self.origin.locations.truncate(last + 1);
         }
         self.commands.truncate(last + 1);
         Ok(())
@@ -143,40 +143,45 @@ impl Scene {
     /// Where a command is written, such as `commands[3].render_state.ZFUNC`.
     ///
     /// A file's command may hold several of the scene's. Once commands have been added or removed,
-    /// this is the place in the file that [`Scene::save`] writes.
+    /// this is the location in the file that [`Scene::save`] writes.
     ///
-    /// A model's file has no commands. This is then the place of the part that the command draws or sets state for,
+    /// A model's file has no commands. This is then the location of the part that the command draws or sets state for,
     /// such as `meshes[0].primitives[2]`. It is empty for the camera and the lights.
-    pub fn place_of(&self, command: usize) -> String {
+    pub fn location_of(&self, command: usize) -> String {
         if self.origin.is_model {
             let is_of_part = |command: &&Command| {
                 use Change::{Material, Render, Stage};
                 matches!(command, Command::Set(Render(_) | Stage(..) | Material(_)) | Command::Texture(..))
             };
             return match self.commands.iter().skip(command).find(|command| !is_of_part(command)) {
-                Some(Command::Draw(mesh, _)) => self.place_of_mesh(mesh),
+                Some(Command::Draw(mesh, _)) => self.location_of_mesh(mesh),
                 _ => String::new(),
             };
         }
-        let places = &self.origin.places;
-        let written = places.get(command).filter(|_| places.len() == self.commands.len());
+        let locations = &self.origin.locations;
+        let written = locations.get(command).filter(|_| locations.len() == self.commands.len());
         written.cloned().unwrap_or_else(|| format!("commands[{command}]"))
     }
 
+    /// Another name for [`Scene::location_of`].
+    pub fn place_of(&self, command: usize) -> String {
+        self.location_of(command)
+    }
+
     /// Where a mesh is written.
-    pub(crate) fn place_of_mesh(&self, name: &str) -> String {
-        self.origin.mesh_places.get(name).cloned().unwrap_or_else(|| format!("meshes.{name}"))
+    pub(crate) fn location_of_mesh(&self, name: &str) -> String {
+        self.origin.mesh_locations.get(name).cloned().unwrap_or_else(|| format!("meshes.{name}"))
     }
 
     /// Where a texture is written.
-    pub(crate) fn place_of_texture(&self, name: &str) -> String {
-        self.origin.texture_places.get(name).cloned().unwrap_or_else(|| format!("textures.{name}"))
+    pub(crate) fn location_of_texture(&self, name: &str) -> String {
+        self.origin.texture_locations.get(name).cloned().unwrap_or_else(|| format!("textures.{name}"))
     }
 
-    /// Runs `action` on each command, and gives its error the command's place.
+    /// Runs `action` on each command, and gives its error the command's location.
     pub(crate) fn for_each_command(&self, mut action: impl FnMut(&Command) -> Result<()>) -> Result<()> {
         let mut numbered = self.commands.iter().enumerate();
-        numbered.try_for_each(|(index, command)| action(command).map_err(|error| error.at(self.place_of(index))))
+        numbered.try_for_each(|(index, command)| action(command).map_err(|error| error.at(self.location_of(index))))
     }
 
     /// Names the scene's file in an error.

@@ -1,8 +1,8 @@
-//! Compares a device's frame with the golden model's: by the rule, and by a plain measure of error.
+//! Compares a device's frame with the golden model's, pixel by pixel.
 //!
-//! The rule works out, for each pixel, the colours, depths and stencil values that a correct
-//! fixed-point pipeline may leave there. One pixel outside them fails the frame.
-//! `docs/verification.md` states the errors that it allows.
+//! Each pixel has a tolerance of its own: the colours, depths and stencil values that a correct fixed-point pipeline
+//! may leave there. One pixel out of tolerance fails the frame. `docs/verification.md` states the error budget that the
+//! tolerances follow from. The plain colour error is reported too, but decides nothing.
 
 use std::fmt;
 
@@ -13,10 +13,14 @@ use hal6_golden_model::stages::raster::Scissor;
 use hal6_scene::{Result, Scene};
 
 use crate::play::{Playback, play};
-use crate::rule::{self, Outcomes};
+use crate::tolerance::{self, Outcomes};
 
-/// A pixel is loose if the rule allows it two colours that differ by more than this in a channel.
-pub const LOOSE: u8 = 8;
+/// A pixel's tolerance counts as wide if it allows two colours that differ by more than this in a channel. The
+/// comparison proves little about such a pixel, so it reports how many there are.
+pub const WIDE_TOLERANCE: u8 = 8;
+
+/// Another name for [`WIDE_TOLERANCE`].
+pub const LOOSE: u8 = WIDE_TOLERANCE;
 
 /// How many mismatches a comparison describes.
 const DESCRIBED: usize = 16;
@@ -55,7 +59,7 @@ pub fn compare(scene: &Scene, device: &mut dyn Device) -> Result<Comparison> {
 
     let (mut on_model, mut on_device) = (Playback::new(scene, &mut model), Playback::new(scene, device));
     let (mut frames, mut failed) = (0, None);
-    let allowed = rule::allowed_by_frame(scene, None, |site, allowed| {
+    let allowed = tolerance::allowed_by_frame(scene, None, |site, allowed| {
         frames += 1;
         let is_last_picture = site.command + 1 == scene.commands.len() && site.further.is_none();
         if failed.is_none() && !is_last_picture {
@@ -70,7 +74,7 @@ pub fn compare(scene: &Scene, device: &mut dyn Device) -> Result<Comparison> {
     failed.map_or_else(|| judge(&allowed, model, device), Ok)
 }
 
-/// The model's last picture of a scene, and what the rule allows around it.
+/// The model's last picture of a scene, and each pixel's tolerance.
 #[derive(Debug)]
 pub struct Expectation {
     model: Frame,
@@ -82,7 +86,7 @@ impl Expectation {
     pub fn new(scene: &Scene) -> Result<Self> {
         Ok(Self {
             model: Frame::render(scene, &mut GoldenModel::new())?,
-            allowed: rule::allowed(scene, Scissor::of_target(scene.target))?,
+            allowed: tolerance::allowed(scene, Scissor::of_target(scene.target))?,
         })
     }
 
@@ -104,29 +108,29 @@ fn judge(allowed: &Surface<Outcomes>, model: Frame, device: Frame) -> Result<Com
         return Err(Error::device(format!("the device read back {w}x{h} pixels of a {width}x{height} target")).into());
     }
     let mut mismatches = Vec::new();
-    let wrong = Surface::from_fn(width, height, |x, y| {
+    let mismatched = Surface::from_fn(width, height, |x, y| {
         let (color, depth_stencil) = (device.color[(x, y)], device.depth[(x, y)]);
-        let wrong = !allowed[(x, y)].holds(Pixel { color, depth_stencil });
-        if wrong && mismatches.len() < DESCRIBED {
+        let mismatched = !allowed[(x, y)].holds(Pixel { color, depth_stencil });
+        if mismatched && mismatches.len() < DESCRIBED {
             mismatches.push(Mismatch { x, y, color, depth_stencil, allowed: allowed[(x, y)].to_string() });
         }
-        wrong
+        mismatched
     });
     let widths = || allowed.pixels().iter().map(Outcomes::color_width);
-    let share = |count: usize| count as f64 / allowed.pixels().len() as f64;
+    let fraction = |count: usize| count as f64 / allowed.pixels().len() as f64;
     Ok(Comparison {
         frame: None,
         errors: Histogram::between(&model.color, &device.color),
-        exact_share: share(widths().filter(|&width| width == 0).count()),
-        loose_share: share(widths().filter(|&width| width > LOOSE).count()),
+        exact_share: fraction(widths().filter(|&width| width == 0).count()),
+        loose_share: fraction(widths().filter(|&width| width > WIDE_TOLERANCE).count()),
         model,
         device,
         mismatches,
-        wrong,
+        mismatched,
     })
 }
 
-/// A pixel that breaks the rule.
+/// A pixel that is out of tolerance.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Mismatch {
@@ -158,33 +162,33 @@ pub struct Comparison {
     pub model: Frame,
     /// The device's frame.
     pub device: Frame,
-    /// The first few pixels that break the rule, row by row.
+    /// The first few pixels that are out of tolerance, row by row.
     pub mismatches: Vec<Mismatch>,
     /// The plain difference between the two pictures.
     pub errors: Histogram,
-    /// The share of pixels, from 0 to 1, for which the rule allows one colour only.
+    /// The fraction of pixels, from 0 to 1, whose tolerance allows exactly one colour.
     pub exact_share: f64,
-    /// The share of pixels that the rule leaves [loose](LOOSE).
+    /// The fraction of pixels, from 0 to 1, whose tolerance is [wide](WIDE_TOLERANCE).
     pub loose_share: f64,
-    wrong: Surface<bool>,
+    mismatched: Surface<bool>,
 }
 
 impl Comparison {
-    /// Whether every pixel keeps to the rule.
+    /// Whether every pixel is within its tolerance.
     pub fn passed(&self) -> bool {
         self.mismatches.is_empty()
     }
 
-    /// How many pixels break the rule.
+    /// How many pixels are out of tolerance.
     pub fn mismatch_count(&self) -> usize {
-        self.wrong.pixels().iter().filter(|&&wrong| wrong).count()
+        self.mismatched.pixels().iter().filter(|&&mismatched| mismatched).count()
     }
 
-    /// Each pixel's error in grey, 16 times as strong; a pixel that breaks the rule is red.
+    /// Each pixel's error in grey, multiplied by 16. A pixel that is out of tolerance is red.
     pub fn difference(&self) -> Surface<Color> {
-        Surface::from_fn(self.wrong.width(), self.wrong.height(), |x, y| {
+        Surface::from_fn(self.mismatched.width(), self.mismatched.height(), |x, y| {
             let grey = error(self.model.color[(x, y)], self.device.color[(x, y)]).saturating_mul(16);
-            if self.wrong[(x, y)] { Color::rgb(255, 0, 0) } else { Color::rgb(grey, grey, grey) }
+            if self.mismatched[(x, y)] { Color::rgb(255, 0, 0) } else { Color::rgb(grey, grey, grey) }
         })
     }
 }
@@ -194,10 +198,12 @@ impl fmt::Display for Comparison {
         self.frame.map_or(Ok(()), |frame| write!(f, "frame {frame}: "))?;
         write!(
             f,
-            "{:.3}% of pixels within 4 of 255, max error {}; {} break the rule, which leaves {:.2}% loose",
-            100.0 * self.errors.share_within(4),
-            self.errors.max_error(),
+            "{} of {} pixels out of tolerance; max colour error {}/255, {:.3}% of pixels within 4/255; \
+             {:.2}% of pixels have a tolerance wider than {WIDE_TOLERANCE}/255",
             self.mismatch_count(),
+            self.mismatched.pixels().len(),
+            self.errors.max_error(),
+            100.0 * self.errors.fraction_within(4),
             100.0 * self.loose_share,
         )?;
         self.mismatches.first().map_or(Ok(()), |first| write!(f, "; {first}"))
@@ -234,9 +240,14 @@ impl Histogram {
         &self.0
     }
 
-    /// The share of pixels, from 0 to 1, whose error is at most `codes`.
-    pub fn share_within(&self, codes: u8) -> f64 {
+    /// The fraction of pixels, from 0 to 1, whose error is at most `codes`.
+    pub fn fraction_within(&self, codes: u8) -> f64 {
         self.0[..=usize::from(codes)].iter().sum::<usize>() as f64 / self.0.iter().sum::<usize>() as f64
+    }
+
+    /// Another name for [`Histogram::fraction_within`].
+    pub fn share_within(&self, codes: u8) -> f64 {
+        self.fraction_within(codes)
     }
 
     /// The greatest error.

@@ -4,7 +4,7 @@
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Failure {
-    /// The device gave a wrong result. The text names the place and both values.
+    /// The device gave a wrong result. The text says where, and gives both values.
     #[error("{0}")]
     Wrong(String),
     /// The check could not be made: a file is bad, or the device refused a call or broke down.

@@ -1,8 +1,8 @@
 //! Checks any [`Device`](hal6_api::Device) against Direct3D 6 and against the golden model.
 //!
-//! - [`conformance`] holds a device to values that were measured on Windows or worked out on paper.
-//! - [`mod@reference`] holds it to pictures that another implementation of Direct3D drew.
-//! - [`compare`] holds each of its pixels to what a correct fixed-point pipeline may give.
+//! - [`conformance`] checks a device against values that were measured on Windows or worked out on paper.
+//! - [`mod@reference`] checks it against pictures that another implementation of Direct3D drew.
+//! - [`compare`] checks that each pixel is within the tolerance of a correct fixed-point pipeline.
 //! - [`explain`] finds the stage at which one of its pixels goes wrong.
 //! - [`random`] makes scenes to compare, and shrinks those that fail.
 //! - [`report`] shows comparisons on one page.
@@ -24,10 +24,10 @@ mod play;
 pub mod random;
 pub mod reference;
 pub mod report;
-mod rule;
 #[doc(hidden)]
 pub mod sketch;
 mod texels;
+mod tolerance;
 mod walk;
 
 pub use failure::Failure;

@@ -1,4 +1,4 @@
-//! Holds a device to pictures that another implementation of Direct3D drew.
+//! Checks a device against pictures that another implementation of Direct3D drew.
 //!
 //! ```no_run
 //! # let mut device = hal6_golden_model::GoldenModel::new();
@@ -72,9 +72,9 @@ impl Reference {
             return Err(Failure::Wrong(format!("{name}: the picture is not {width}x{height}")));
         }
         let expected = Surface::from_fn(width, height, |x, y| image[(x, y)].0.into());
-        let percent = 100.0 * Histogram::between(&expected, picture).share_within(*codes);
+        let percent = 100.0 * Histogram::between(&expected, picture).fraction_within(*codes);
         if percent < *needed {
-            return Err(Failure::Wrong(format!("{name}: {percent:.3}% of pixels within {codes}, needs {needed}%")));
+            return Err(Failure::Wrong(format!("{name}: {percent:.3}% of pixels within {codes}/255, needs {needed}%")));
         }
         Ok(percent)
     }

@@ -8,7 +8,7 @@ use html_escape::{encode_safe, encode_text};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 
-use crate::compare::{Comparison, Histogram, LOOSE};
+use crate::compare::{Comparison, Histogram, WIDE_TOLERANCE};
 
 const STYLE: &str = "
 body { font: 15px/1.4 system-ui, sans-serif; margin: 2em; color: #222; background: #fff }
@@ -45,15 +45,15 @@ impl Report {
     pub fn add(&mut self, name: &str, comparison: &Comparison) {
         self.inputs += 1;
         self.failed += usize::from(!comparison.passed());
-        let verdict = if comparison.passed() { "pass" } else { "fail" };
+        let result = if comparison.passed() { "pass" } else { "fail" };
         let pictures = [
             figure("Golden model", &comparison.model.color),
             figure("Device", &comparison.device.color),
-            figure("Difference × 16; red breaks the rule", &comparison.difference()),
+            figure("Difference × 16; red is out of tolerance", &comparison.difference()),
         ];
         let mismatches = comparison.mismatches.iter().skip(1).map(|mismatch| format!("<li>{mismatch}</li>"));
         self.sections += &format!(
-            "<section><h2><span class=\"{verdict}\">{verdict}</span> {}</h2>\n<p>{comparison}</p>\n\
+            "<section><h2><span class=\"{result}\">{result}</span> {}</h2>\n<p>{comparison}</p>\n\
              <div class=\"row\">{}{}</div><ul>{}</ul></section>\n",
             encode_safe(name),
             pictures.concat(),
@@ -91,8 +91,9 @@ impl Report {
         format!(
             "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>hal6 verify</title>\
              <style>{STYLE}</style></head>\n<body><h1>hal6 verify: {} of {} pass</h1>\n\
-             <p>An input passes when each pixel's colour, depth and stencil are ones that a correct fixed-point \
-             pipeline may give. A pixel is loose if its allowed colours differ by more than {LOOSE} of 255.</p>\n\
+             <p>An input passes when each pixel's colour, depth and stencil are within its tolerance: the values \
+             that a correct fixed-point pipeline may give. The check is weak where that tolerance is wider than \
+             {WIDE_TOLERANCE}/255, so each result says how many such pixels there are.</p>\n\
              {}{}</body></html>\n",
             self.inputs - self.failed,
             self.inputs,

@@ -15,7 +15,7 @@ pub enum Action<'a> {
         name: &'a str,
         /// The mesh, with every update so far.
         mesh: &'a Mesh,
-        /// Its textures have the least texels.
+        /// Its textures hold the lower bound of each texel.
         context: &'a mut Context,
         /// The texture of each live stage.
         textures: &'a [Option<&'a TexelBounds>],
@@ -27,7 +27,7 @@ pub enum Action<'a> {
         to: Rect,
         keyed: bool,
     },
-    /// The walk has no pixels, so making the copy is up to whoever needs the texels.
+    /// `walk` has no pixels, so a caller that needs the texels must make the copy.
     Copy {
         texture: &'a mut TexelBounds,
         source: Rect,

@@ -58,7 +58,8 @@ fn without_verilator_it_says_how_to_get_it() {
 fn verify_tells_each_input_and_the_coverage_of_random_scenes() {
     let folder = Folder::new();
     let printed = folder.run("verify scene.json --random 2 --seed 5 --size 16x12 --report out");
-    assert!(printed.out.starts_with("pass scene: 100.000% of pixels within 4 of 255"), "{}", printed.out);
+    assert!(printed.out.starts_with("pass scene: 0 of "), "{}", printed.out);
+    assert_contains(printed.out.lines().next().unwrap(), "100.000% of pixels within 4/255");
     assert_contains(&printed.out, "values covered\n3 of 3 pass");
     assert_contains(&folder.read("out/index.html"), "random-6");
     let at = |kind: &str| folder.picture(&format!("out/scene.{kind}.png")).at(2, 2);

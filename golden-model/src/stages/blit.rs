@@ -1,11 +1,11 @@
-//! The blit: texels go straight to the target, past every stage of the pipeline.
+//! The blit: a stretched copy from a texture to the target, which bypasses the pipeline and its state.
 
 use hal6_api::{Color, Rect, TargetFormat, Texture};
 
 use super::pixel::output::{NO_DITHER, store};
 use super::texture::texel;
 
-/// Each pixel that a checked blit writes, with the colour that it holds afterwards.
+/// Each pixel that a blit writes, with its new colour. The caller has validated the rectangles.
 pub fn pixels(
     texture: &Texture,
     source: Rect,

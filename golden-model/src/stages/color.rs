@@ -11,17 +11,17 @@ pub fn saturate(color: Rgba) -> Rgba {
     color.max(Rgba::ZERO).min(Rgba::ONE)
 }
 
-/// The value of a packed colour: code 255 is 1.
+/// Converts an 8-bit colour to real numbers, so that 255 becomes 1.0.
 pub fn unpack(color: Color) -> Rgba {
     Rgba::from_array(color.to_rgba().map(f64::from)) / 255.0
 }
 
-/// The 8-bit code nearest to a channel.
+/// Rounds a channel from 0 to 1 to the nearest 8-bit code.
 pub fn code(channel: f64) -> u8 {
     (channel * 255.0 + 0.5) as u8
 }
 
-/// The packed colour nearest to a colour.
+/// Rounds all four channels to 8 bits.
 pub fn pack(color: Rgba) -> Color {
     color.to_array().map(code).into()
 }
@@ -36,7 +36,7 @@ pub fn replicate(value: u32, bits: u32) -> u8 {
     wide as u8
 }
 
-/// `from` at `t` = 0 and `to` at `t` = 1. Exact when the two are equal.
+/// Linear interpolation (lerp): `from` at `t` = 0 and `to` at `t` = 1. It is exact when the two are equal.
 pub fn mix(from: Rgba, to: Rgba, t: f64) -> Rgba {
     from + (to - from) * t
 }

@@ -2,8 +2,8 @@
 
 use hal6_api::{DrawFlags, HandleTable, Result, Stage, State, Texture, TextureHandle, Vertices};
 
-use super::geometry::lighting::CameraLight;
-use super::geometry::transform::Matrices;
+use super::geometry::light::CameraLight;
+use super::geometry::matrices::Matrices;
 use super::raster::Scissor;
 
 /// A draw call's state and resources, and what follows from them.
@@ -15,9 +15,9 @@ pub struct Context {
     pub flags: DrawFlags,
     /// The call's vertex buffer.
     pub vertices: Vertices,
-    /// The live texture stages, each with its texture.
+    /// The live (enabled) texture stages, each with its texture.
     pub stages: Vec<(Stage, Option<Texture>)>,
-    /// The joined matrices.
+    /// The products of the world, view and projection matrices.
     pub matrices: Matrices,
     /// The lights, in camera space.
     pub lights: Vec<CameraLight>,
@@ -25,7 +25,7 @@ pub struct Context {
     pub scissor: Scissor,
     /// Whether lighting computes highlights.
     pub needs_specular: bool,
-    /// Whether the vertices' fog factor is wanted.
+    /// Whether the vertices' fog factor must be computed.
     pub needs_fog_factor: bool,
 }
 
@@ -40,7 +40,7 @@ impl Context {
         Self::with_textures(state, |handle| textures.get(handle), vertices, flags)
     }
 
-    /// The same, with textures that are kept in any other way.
+    /// Like [`Context::new`], but `find` looks up the textures.
     pub fn with_textures<'a>(
         state: &State,
         find: impl Fn(TextureHandle) -> Result<&'a Texture>,
@@ -70,7 +70,7 @@ impl Context {
         })
     }
 
-    /// Refuses a live stage that cannot sample its texture.
+    /// Refuses a texture whose sides are not powers of two, unless its stage clamps the coordinates.
     pub fn check_sampling(&self) -> Result<()> {
         for (number, (stage, texture)) in self.stages.iter().enumerate() {
             if let Some(texture) = texture {

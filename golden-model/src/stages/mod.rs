@@ -1,5 +1,5 @@
-//! The stages of the pipeline as pure functions, so that a hardware unit can be tested against its
-//! stage. The folders are those of `hal6-rtl`. They are outside the crate's stability promise.
+//! The stages of the pipeline as pure functions, so that each hardware block can be tested against its stage. The
+//! hardware's blocks use the same folders and names. These modules are outside the crate's stability promise.
 
 pub mod blit;
 pub mod color;

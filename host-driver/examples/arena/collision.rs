@@ -26,10 +26,10 @@ pub fn trace(level: &Level, from: Vec3, to: Vec3) -> Option<Hit> {
                 let faces = level.leaves[leaf].faces.iter().map(|&face| &level.faces[face]);
                 for face in faces.filter(|face| face.bounds.is_within(1.0, &bounds)) {
                     for [a, b, c] in face.each_triangle().map(|corners| corners.map(|corner| corner.position)) {
-                        if let Some(share) = crossing(from, to - from, [a, b, c]).filter(|&share| share < nearest) {
+                        if let Some(t) = crossing(from, to - from, [a, b, c]).filter(|&t| t < nearest) {
                             let normal = (c - a).cross(b - a).normalize_or_zero();
                             let is_liquid = level.surfaces[face.surface].is_liquid;
-                            (nearest, hit) = (share, Some(Hit { point: from.lerp(to, share), normal, is_liquid }));
+                            (nearest, hit) = (t, Some(Hit { point: from.lerp(to, t), normal, is_liquid }));
                         }
                     }
                 }
@@ -44,6 +44,6 @@ fn crossing(origin: Vec3, ray: Vec3, [a, b, c]: [Vec3; 3]) -> Option<f32> {
     // Triangles overlap by this much, so that no ray slips between two.
     const OVERLAP: f32 = 1e-4;
     let (p, q) = (ray.cross(c - a), (origin - a).cross(b - a));
-    let [u, v, share] = (Vec3::new(p.dot(origin - a), q.dot(ray), q.dot(c - a)) / p.dot(b - a)).to_array();
-    (u >= -OVERLAP && v >= -OVERLAP && u + v <= 1.0 + OVERLAP && share >= 0.0).then_some(share)
+    let [u, v, t] = (Vec3::new(p.dot(origin - a), q.dot(ray), q.dot(c - a)) / p.dot(b - a)).to_array();
+    (u >= -OVERLAP && v >= -OVERLAP && u + v <= 1.0 + OVERLAP && t >= 0.0).then_some(t)
 }

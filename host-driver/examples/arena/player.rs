@@ -62,8 +62,9 @@ impl Player {
         }
 
         // Only vertices with normals are lit, so this leaves the level alone.
-        let glow = Light { range: lamp.range, attenuation: [0.0, 1.0, 0.0], ..Light::point(lamp.color, lamp.position) };
-        device.set_lights(&[Light::directional([0.6, 0.6, 0.65], [0.3, 0.2, -1.0]), glow])?;
+        let lamp_light =
+            Light { range: lamp.range, attenuation: [0.0, 1.0, 0.0], ..Light::point(lamp.color, lamp.position) };
+        device.set_lights(&[Light::directional([0.6, 0.6, 0.65], [0.3, 0.2, -1.0]), lamp_light])?;
         device.set_light_state(LightState::Ambient(Color::rgb(130, 130, 140)))?;
         device.set_material(Material::matte(Vec3::ONE))?;
         pass::set_sides(device, false, false)?;

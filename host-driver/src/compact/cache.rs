@@ -1,5 +1,7 @@
-//! Decides which pages lie where in the board's texture cache. A page takes the first slot from its
-//! home on that the part can spare: keeping older pages saves less than the longer searches cost.
+//! Manages the board's texture cache, which is a hash table of texture pages with linear probing.
+//!
+//! A page's *home* is the slot that it hashes to. It takes the first slot from there on that the part being drawn does
+//! not need. Keeping older pages would save less than the longer searches would cost.
 
 use hal6_api::Result;
 use hal6_protocol::compact::{Control, FIRST_SLOT, PAGE_WORDS, Page, SLOTS, Store};
@@ -27,11 +29,12 @@ pub struct Cache<'a> {
 
 impl<'a> Cache<'a> {
     pub fn new(textures: &'a [&'a BoardTexture]) -> Self {
-        // The first number leaves a small texture's pages at homes that are all their own.
+        // The first number is chosen so that the pages of a small texture all hash to different slots.
         Self { textures, numbered: [None; 256], last_number: 235, slots: [None; SLOTS] }
     }
 
-    /// The number by which the board knows a texture. A new one is taken from none of `others`.
+    /// The number by which the board knows a texture. Assigning a new number evicts the texture that had it, which is
+    /// never one of `others`.
     pub fn number(&mut self, texture: usize, others: &[usize]) -> u8 {
         if let Some(number) = self.numbered.iter().position(|&held| held == Some(texture)) {
             return number as u8;
@@ -48,7 +51,7 @@ impl<'a> Cache<'a> {
         }
     }
 
-    /// Takes pages out.
+    /// Evicts pages.
     pub fn drop_if(&mut self, unwanted: impl Fn(PageOf) -> bool) {
         self.slots.iter_mut().for_each(|slot| _ = slot.take_if(|&mut page| unwanted(page)));
     }
@@ -63,11 +66,12 @@ impl<'a> Cache<'a> {
         let (mut reach, mut words) = (0, Vec::new());
         for &page in wanted {
             let home = self.tag(page).home();
-            let way = || {
+            let probe_sequence = || {
                 (0..SLOTS).map(|distance| (distance, (home + distance) % SLOTS)).filter(|&(_, slot)| slot >= FIRST_SLOT)
             };
-            let held = way().find(|&(_, slot)| self.slots[slot] == Some(page));
-            let spare = || way().find(|&(_, slot)| self.slots[slot].is_none_or(|other| !wanted.contains(&other)));
+            let held = probe_sequence().find(|&(_, slot)| self.slots[slot] == Some(page));
+            let spare =
+                || probe_sequence().find(|&(_, slot)| self.slots[slot].is_none_or(|other| !wanted.contains(&other)));
             let (distance, slot) = held.or_else(spare).expect("the pages fit");
             (reach, self.slots[slot]) = (reach.max(distance), Some(page));
             if held.is_some() {

@@ -1,4 +1,4 @@
-//! Loads one of the engine's programs, and runs it for each of many jobs.
+//! Loads one of the geometry engine's programs, and runs it once for each of many jobs.
 
 use hal6_api::Result;
 use hal6_microcode::Overlay;
@@ -10,15 +10,15 @@ use hal6_protocol::port::{Port, Value};
 use super::board::{Board, unpack};
 use super::rounds::{self, Work};
 use crate::Transport;
-use crate::link::Ticket;
+use crate::link::PendingReply;
 
-/// A tally follows this many jobs, well before the board's count of clocks can wrap.
-const JOBS_IN_A_TALLY: usize = 1024;
+/// The counters are read after this many jobs, well before the board's clock counter can wrap.
+const JOBS_PER_COUNTER_READ: usize = 1024;
 
 /// What the engine is given for one run.
 pub struct Job<'a> {
     pub constants: &'a [(usize, i64)],
-    /// Words, each with its place.
+    /// Input words, each with its offset in the engine's inbox.
     pub inbox: Vec<(usize, u32)>,
 }
 
@@ -29,7 +29,7 @@ struct Jobs<F> {
     sent: Vec<Vec<(Port, Value)>>,
 }
 
-/// Gives what each of `count` jobs sent, its `End` included.
+/// Runs `count` jobs, and returns the words that each one output, including its `End`.
 pub fn run<'a>(
     board: &mut Board<impl Transport>,
     program: Program,
@@ -40,24 +40,24 @@ pub fn run<'a>(
         return Ok(Vec::new());
     }
     let overlay = Overlay::new(program);
-    [Store::Tile, Store::Cache, Store::Data].into_iter().for_each(|store| board.forget(store));
+    [Store::Tile, Store::Cache, Store::Data].into_iter().for_each(|store| board.invalidate(store));
     board.write_from(Store::Tile, 0, overlay.code().map(|instruction| instruction.pack() as i64))?;
     board.write_from(Store::Cache, 0, overlay.code().map(|instruction| (instruction.pack() >> 32) as i64))?;
     board.write(Store::Data, overlay.literals())?;
 
     let mut jobs = Jobs { program, overlay, job, sent: vec![Vec::new(); count] };
-    rounds::carry_out(board, &mut jobs, count)?;
+    rounds::run_all(board, &mut jobs, count)?;
     Ok(jobs.sent)
 }
 
 impl<'a, F: Fn(usize) -> Job<'a>> Work for Jobs<F> {
-    fn ask(&mut self, board: &mut Board<impl Transport>, number: usize) -> Result<Vec<Ticket>> {
+    fn ask(&mut self, board: &mut Board<impl Transport>, number: usize) -> Result<Vec<PendingReply>> {
         let (Job { constants, inbox }, overlay) = ((self.job)(number), &self.overlay);
         let constants = constants.iter().filter_map(|&(index, value)| Some((overlay.constant(index)?, value)));
-        let inbox = inbox.into_iter().map(|(place, word)| (overlay.inbox(place), (word as i32).into()));
+        let inbox = inbox.into_iter().map(|(offset, word)| (overlay.inbox(offset), (word as i32).into()));
         board.write(Store::Data, constants.chain(inbox))?;
-        if (number + 1).is_multiple_of(JOBS_IN_A_TALLY) {
-            board.tally(false)?;
+        if (number + 1).is_multiple_of(JOBS_PER_COUNTER_READ) {
+            board.request_counters(false)?;
         }
         Ok(vec![board.start(Verb::Ask, Store::Job, 0)?])
     }

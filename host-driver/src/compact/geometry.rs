@@ -1,5 +1,5 @@
-//! Vertices and primitives: the host's part of what the wide profile's assembler and binner do. It
-//! follows indices, makes a job of each vertex and primitive, and files away what the engine sends.
+//! The geometry phase: the host's equivalent of the wide profile's assembler and binner. It follows indices, makes an
+//! engine job of each vertex and each primitive, and stores the results. A *record* is a transformed and lit vertex.
 
 use std::iter::zip;
 
@@ -9,7 +9,7 @@ use hal6_protocol::layout::Packed;
 use hal6_protocol::port::{BoxEnd, Port, Reference, Transformed};
 use hal6_protocol::state::Corner;
 
-use super::board::{Board, nonsense};
+use super::board::{Board, invalid_reply};
 use super::engine::{self, Job};
 use crate::Transport;
 use crate::convert::{Batch, PreparedDraw, corner_positions};
@@ -17,8 +17,8 @@ use crate::convert::{Batch, PreparedDraw, corner_positions};
 /// The vertices of some batches, once they are transformed.
 pub struct Vertices {
     pub records: Vec<u32>,
-    /// For each vertex of each batch: where its record is, and whether it needs clipping.
-    places: Vec<Vec<(usize, bool)>>,
+    /// For each vertex of each batch: the offset of its record, and whether it needs clipping.
+    offsets: Vec<Vec<(usize, bool)>>,
 }
 
 /// The words of a source vertex, counted from the first that is used.
@@ -39,11 +39,12 @@ pub fn transform(board: &mut Board<impl Transport>, batches: &[&Batch]) -> Resul
     })?;
     board.counted.vertices += all.len() as u64;
 
-    let mut vertices = Vertices { records: Vec::new(), places: vec![Vec::new(); batches.len()] };
+    let mut vertices = Vertices { records: Vec::new(), offsets: vec![Vec::new(); batches.len()] };
     for ((batch, _), words) in zip(all, results) {
         let whole = |(_, record): &(_, &[_])| record.len() == batches[batch].assembly.record_words.index();
-        let (&(_, end), record) = words.split_last().filter(whole).ok_or_else(|| nonsense("record of a vertex"))?;
-        vertices.places[batch].push((vertices.records.len(), Transformed::unpack(end.pack()).outside));
+        let (&(_, end), record) =
+            words.split_last().filter(whole).ok_or_else(|| invalid_reply("record of a vertex"))?;
+        vertices.offsets[batch].push((vertices.records.len(), Transformed::unpack(end.pack()).outside));
         vertices.records.extend(record.iter().map(|(_, word)| word.value() as u32));
     }
     Ok(vertices)
@@ -53,9 +54,9 @@ pub fn transform(board: &mut Board<impl Transport>, batches: &[&Batch]) -> Resul
 #[derive(Clone, Copy, Default)]
 pub struct Entry {
     pub draw: usize,
-    /// Where its records are.
+    /// The offsets of its vertices' records.
     pub corners: [usize; 3],
-    /// Its box.
+    /// Its bounding box.
     pub first: Corner,
     pub last: BoxEnd,
 }
@@ -72,16 +73,16 @@ fn corners(draw: &PreparedDraw, n: usize) -> [usize; 3] {
     positions.map(|position| draw.indices.as_ref().map_or(position, |list| list.half(position) - draw.batch.used.start))
 }
 
-/// Has the board transform, clip, cull and box the draws' primitives.
+/// Has the board transform, clip and cull the draws' primitives, and find their bounding boxes.
 pub fn bin(board: &mut Board<impl Transport>, draws: &[PreparedDraw]) -> Result<Binned> {
-    let Vertices { mut records, places } = transform(board, &Vec::from_iter(draws.iter().map(|draw| &draw.batch)))?;
+    let Vertices { mut records, offsets } = transform(board, &Vec::from_iter(draws.iter().map(|draw| &draw.batch)))?;
     let primitives: Vec<(usize, [usize; 3])> = (draws.iter().enumerate())
         .flat_map(|(number, draw)| draw.primitives.clone().map(move |n| (number, corners(draw, n))))
         .collect();
     board.counted.triangles += primitives.len() as u64;
     let (plain, clipped): (Vec<usize>, Vec<usize>) = (0..primitives.len()).partition(|&number| {
         let (draw, corners) = primitives[number];
-        draws[draw].batch.assembly.solid && corners.iter().all(|&vertex| !places[draw][vertex].1)
+        draws[draw].batch.assembly.solid && corners.iter().all(|&vertex| !offsets[draw][vertex].1)
     });
 
     let mut results = vec![Vec::new(); primitives.len()];
@@ -90,9 +91,9 @@ pub fn bin(board: &mut Board<impl Transport>, draws: &[PreparedDraw]) -> Result<
             let (draw, corners) = primitives[numbers[job]];
             let (batch, mut words) = (&draws[draw].batch, Vec::new());
             for (corner, vertex) in corners.into_iter().enumerate() {
-                let (first, record) = (corner * inbox::CORNER, &records[places[draw][vertex].0..]);
+                let (first, record) = (corner * inbox::CORNER, &records[offsets[draw][vertex].0..]);
                 if program == Program::Triangle {
-                    // In place of an address, a corner goes by its number.
+                    // Instead of an address, the engine is given the corner's number.
                     words.extend([(first, record[0]), (first + inbox::ADDRESS, corner as u32)]);
                 } else {
                     words.extend(zip(first.., record.iter().copied()).take(batch.assembly.record_words.index()));
@@ -112,14 +113,14 @@ pub fn bin(board: &mut Board<impl Transport>, draws: &[PreparedDraw]) -> Result<
                 Port::Store => records.push(word.value() as u32),
                 Port::Corner0 | Port::Corner1 | Port::Corner2 => {
                     let Reference { address, in_polygon } = Reference::unpack(word.pack());
-                    let place = match in_polygon {
+                    let offset = match in_polygon {
                         true => Some(polygon + address.index()),
-                        false => corners.get(address.index()).map(|&vertex| places[draw][vertex].0),
+                        false => corners.get(address.index()).map(|&vertex| offsets[draw][vertex].0),
                     };
                     let stored =
-                        |place: &usize| place + draws[draw].batch.assembly.record_words.index() <= records.len();
+                        |offset: &usize| offset + draws[draw].batch.assembly.record_words.index() <= records.len();
                     entry.corners[port as usize - Port::Corner0 as usize] =
-                        place.filter(stored).ok_or_else(|| nonsense("corner of a primitive"))?;
+                        offset.filter(stored).ok_or_else(|| invalid_reply("corner of a primitive"))?;
                 }
                 Port::BoxMin => entry.first = Corner::unpack(word.pack()),
                 Port::Bin => entries.push(Entry { last: BoxEnd::unpack(word.pack()), ..entry }),

@@ -1,5 +1,6 @@
-//! The host as the compact profile's memory. It keeps what the board makes (records, boxes, planes
-//! and pixels) and sends each back when the board needs it. It computes none of them.
+//! The driver of the compact profile. That board has no external memory, so the host stores what the board computes
+//! (transformed vertices, bounding boxes, plane equations and pixels), and sends each back when the board needs it. The
+//! host computes none of them.
 //!
 //! [`geometry`], [`setup`] and [`tiles`] are the phases of a frame, and each is sent in [`rounds`].
 
@@ -23,7 +24,7 @@ pub use board::Board;
 pub use tiles::{Arrived, Buffers};
 
 impl<T: Transport> Board<T> {
-    /// Draws on the buffers. After an error they hold nothing of use.
+    /// Renders draws into the buffers. After an error their contents are undefined.
     pub fn render(
         &mut self,
         target: Target,

@@ -32,7 +32,7 @@ pub fn compile(block: &PixelState) -> Result<PixelProgram> {
 /// Writes a program and its constants to the board's memories.
 pub fn load(program: &PixelProgram, board: &mut Board<impl Transport>) -> Result<()> {
     for result in program.terms.iter().map(|term| 4 * term.result.index()) {
-        board.forget_some(Store::Colors, result..result + 4);
+        board.invalidate_range(Store::Colors, result..result + 4);
     }
     let channels = |&(register, color): &(usize, u32)| (4 * register..).zip(color.to_le_bytes().map(i64::from));
     board.write(Store::Colors, program.constants.iter().flat_map(channels))?;

@@ -1,4 +1,5 @@
-//! Set-up: a job for each shape in each bin that its box touches, whose words are kept for the tiles.
+//! Triangle set-up: an engine job for each shape in each bin that its bounding box touches. The host keeps the
+//! resulting plane equations until the tiles are drawn.
 
 use std::iter::zip;
 
@@ -11,7 +12,7 @@ use hal6_protocol::memory::{TILE_SIZE, Word};
 use hal6_protocol::state::{GlobalWord, SetupState, TextureSetup};
 
 use super::area::Area;
-use super::board::{Board, nonsense};
+use super::board::{Board, invalid_reply};
 use super::engine::{self, Job};
 use super::geometry::Binned;
 
@@ -35,7 +36,7 @@ pub fn address(group: Group, number: usize, member: Member) -> usize {
     Attribute { member, group, number: number.into() }.pack() as usize
 }
 
-/// Where the words go that set-up sends after the colours.
+/// The addresses for the attribute words that set-up outputs after the colours.
 pub fn attributes(state: &PixelState) -> Vec<usize> {
     let SetupState { needs_w, textures, .. } = state.global(GlobalWord::Setup);
     let flags = state.global::<TextureSetup>(GlobalWord::TextureSetup).flags;
@@ -66,25 +67,25 @@ impl Primitive {
     pub fn load(&self, board: &mut Board<impl Transport>, attributes: &[usize], colors: usize) -> Result<()> {
         let (planes, rest) = self.words.split_at(PLANE_WORDS);
         let digits =
-            || PLANE_ORDER.into_iter().flat_map(|plane| [0, 12, 24].map(|place| (&planes[3 * plane..], place)));
-        let digit = |word: i64, place: u32| word << (52 - place) >> 52;
+            || PLANE_ORDER.into_iter().flat_map(|plane| [0, 12, 24].map(|shift| (&planes[3 * plane..], shift)));
+        let digit = |word: i64, shift: u32| word << (52 - shift) >> 52;
         board.write_from(
             Store::Steps,
             0,
-            digits().flat_map(|(plane, place)| [0, 1].map(|axis| digit(plane[axis], place))),
+            digits().flat_map(|(plane, shift)| [0, 1].map(|axis| digit(plane[axis], shift))),
         )?;
-        board.forget(Store::Values);
-        board.write_from(Store::Values, 0, digits().map(|(plane, place)| digit(plane[2], place)))?;
+        board.invalidate(Store::Values);
+        board.write_from(Store::Values, 0, digits().map(|(plane, shift)| digit(plane[2], shift)))?;
         board.write_from(
             Store::Colors,
             0,
-            rest[..colors].iter().flat_map(|color| [0, 8, 16, 24].map(|place| color >> place)),
+            rest[..colors].iter().flat_map(|color| [0, 8, 16, 24].map(|shift| color >> shift)),
         )?;
         board.write(Store::Data, zip(attributes.iter().copied(), rest[CORNER_COLORS..].iter().copied()))
     }
 }
 
-/// Has the board set up every entry. Those that miss a bin after all are left out.
+/// Has the board set up every entry. A shape that covers nothing in a bin is left out of it.
 pub fn set_up(
     board: &mut Board<impl Transport>,
     target: Target,
@@ -95,7 +96,7 @@ pub fn set_up(
     for entry in &binned.entries {
         let (first, last) = (entry.first, entry.last);
         if first.x > last.x || first.y > last.y || last.x >= target.width || last.y >= target.height {
-            return Err(nonsense("box of a primitive"));
+            return Err(invalid_reply("box of a primitive"));
         }
         let whole = Area([[first.x.index(), last.x.index()], [first.y.index(), last.y.index()]]);
         pieces.extend(whole.cut([TILE_SIZE as usize; 2]).map(|area| (entry, area)));
@@ -111,8 +112,8 @@ pub fn set_up(
         ];
         let state = GlobalWord::ALL[..GlobalWord::Pixel as usize].iter();
         words.extend(zip(inbox::STATE_WORDS.., state.map(|&word| draw.pixel_state.global::<Word>(word).word())));
-        for (corner, place) in entry.corners.into_iter().enumerate() {
-            let record = &binned.records[place..][..draw.batch.assembly.record_words.index()];
+        for (corner, offset) in entry.corners.into_iter().enumerate() {
+            let record = &binned.records[offset..][..draw.batch.assembly.record_words.index()];
             words.extend(zip(corner * inbox::CORNER.., record.iter().copied()));
         }
         Job { constants: &[], inbox: words }
@@ -127,7 +128,7 @@ pub fn set_up(
             let words = sent.into_iter().map(|(_, word)| word.signed_value()).collect();
             primitives.push(Primitive { draw: entry.draw, area, words });
         } else if !sent.is_empty() {
-            return Err(nonsense("set-up of a primitive"));
+            return Err(invalid_reply("set-up of a primitive"));
         }
     }
     Ok(primitives)

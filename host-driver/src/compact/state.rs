@@ -21,23 +21,23 @@ use crate::convert::{BoardTexture, PixelState};
 /// If a draw's textures do not all fit the cache, small ones may still take this many pages whole.
 const WHOLE_PAGES: usize = 16;
 
-/// A stage with a texture.
+/// One texture sample of a fragment: there is one for each stage that has a texture.
 #[derive(Clone, Copy)]
-pub struct Turn {
+pub struct Sample {
     stage: usize,
     /// The texture's index in the pass.
     pub texture: usize,
-    /// Only the pages that a part needs are sent.
+    /// The texture is too large to send whole, so only the pages that each part needs are sent.
     pub paged: bool,
     bumped: bool,
     palettized: bool,
 }
 
-/// One way to draw with a state: for the picture, or as a *survey* that only finds pages.
+/// One way to draw with a state: for the picture, or as a prefetch pass that only finds which texture pages are needed.
 pub struct Mode<'a> {
     block: &'a PixelState,
     pixel: wire::PixelState,
-    pub turns: Vec<Turn>,
+    pub samples: Vec<Sample>,
     /// The pages of the textures that are sent whole.
     pub whole: Vec<PageOf>,
     program: PixelProgram,
@@ -46,73 +46,77 @@ pub struct Mode<'a> {
 
 pub struct State<'a> {
     pub picture: Mode<'a>,
-    /// Only if some texture is paged.
-    pub survey: Option<Mode<'a>>,
+    /// The prefetch pass, which is needed only if some texture is paged.
+    pub prefetch: Option<Mode<'a>>,
 }
 
 impl<'a> State<'a> {
     /// `index` gives each texture its index in the pass.
     pub fn new(block: &'a PixelState, mut index: impl FnMut(&'a BoardTexture) -> usize) -> Result<Self> {
         let pixel: wire::PixelState = block.global(GlobalWord::Pixel);
-        let (mut turns, mut sizes) = (Vec::new(), Vec::new());
+        let (mut samples, mut sizes) = (Vec::new(), Vec::new());
         for (stage, held) in block.textures() {
             let (texture, sampler) = (index(held), block.of_stage::<SamplerState>(stage, StageWord::Sampler));
             let levels = sampler.first_level.index()..=sampler.last_level.index();
             let all = pages::all(&held.texture, levels).map(|page| (texture, page));
-            sizes.push((turns.len(), Vec::from_iter(all.take(CAPACITY + 1))));
+            sizes.push((samples.len(), Vec::from_iter(all.take(CAPACITY + 1))));
             let bumped = block.of_stage::<TextureShape>(stage, StageWord::Shape).bumped;
-            turns.push(Turn { stage, texture, paged: false, bumped, palettized: held.texture.palette().is_some() });
+            samples.push(Sample { stage, texture, paged: false, bumped, palettized: held.texture.palette().is_some() });
         }
         sizes.sort_by_key(|(_, all)| all.len());
         // A trilinear sample may read eight pages, and eight more of a palette.
-        let for_one_pixel: usize = turns.iter().map(|turn| if turn.palettized { 16 } else { 8 }).sum();
+        let for_one_pixel: usize = samples.iter().map(|sample| if sample.palettized { 16 } else { 8 }).sum();
         let room = match sizes.iter().map(|(_, all)| all.len()).sum() {
             ..=CAPACITY => CAPACITY,
             _ => WHOLE_PAGES.min(CAPACITY.saturating_sub(for_one_pixel)),
         };
         let mut whole = Vec::new();
-        for (turn, mut all) in sizes {
+        for (sample, mut all) in sizes {
             all.retain(|page| !whole.contains(page));
-            turns[turn].paged = whole.len() + all.len() > room;
-            whole.extend(all.into_iter().filter(|_| !turns[turn].paged));
+            samples[sample].paged = whole.len() + all.len() > room;
+            whole.extend(all.into_iter().filter(|_| !samples[sample].paged));
         }
 
-        let mode = |pixel, turns: Vec<Turn>, whole, program| Mode {
+        let mode = |pixel, samples: Vec<Sample>, whole, program| Mode {
             block,
-            pixel: wire::PixelState { last_stage: turns.len().saturating_sub(1).into(), ..pixel },
-            turns,
+            pixel: wire::PixelState { last_stage: samples.len().saturating_sub(1).into(), ..pixel },
+            samples,
             whole,
             program,
             attributes: setup::attributes(block),
         };
-        let survey = turns.iter().any(|turn| turn.paged).then(|| {
+        let prefetch = samples.iter().any(|sample| sample.paged).then(|| {
             // Only a bump makes one texture's pages depend on another's texels.
-            let bumps = turns.iter().any(|turn| turn.bumped);
-            let turns = Vec::from_iter(turns.iter().copied().filter(|turn| bumps || turn.paged));
-            let program = PixelProgram::prefetch(turns.iter().map(|turn| block.of_stage(turn.stage, StageWord::Shape)));
+            let bumps = samples.iter().any(|sample| sample.bumped);
+            let samples = Vec::from_iter(samples.iter().copied().filter(|sample| bumps || sample.paged));
+            let program =
+                PixelProgram::prefetch(samples.iter().map(|sample| block.of_stage(sample.stage, StageWord::Shape)));
             let plain = wire::PixelState { fog_table: FogMode::None, depth_is_w: false, ..pixel };
-            mode(plain, turns, if bumps { whole.clone() } else { Vec::new() }, program)
+            mode(plain, samples, if bumps { whole.clone() } else { Vec::new() }, program)
         });
-        Ok(Self { survey, picture: mode(pixel, turns, whole, program::compile(block)?) })
+        Ok(Self { prefetch, picture: mode(pixel, samples, whole, program::compile(block)?) })
     }
 }
 
 impl Mode<'_> {
-    /// The pages that some misses show to be needed, and whether that is all of them. Where a bump or
-    /// a palette's index came from a missing page, the misses that follow from it mean nothing.
-    pub fn trusted(&self, misses: &[Miss]) -> Option<(Vec<PageOf>, bool)> {
+    /// The pages that a list of cache misses shows to be needed, and whether the list is complete.
+    ///
+    /// A bump offset or a palette index that was read from a missing page is garbage, so the misses of the reads that
+    /// depend on it are ignored, and another prefetch pass is needed.
+    pub fn needed_pages(&self, misses: &[Miss]) -> Option<(Vec<PageOf>, bool)> {
         let rank = |miss: &Miss| (miss.turn.index(), miss.page.level == PALETTE_LEVEL);
         let Some(first) = misses.iter().map(rank).min() else { return Some((Vec::new(), true)) };
-        let follows = |(turn, palette): (usize, bool)| (turn, palette) > first && (palette || self.turns[turn].bumped);
+        let follows =
+            |(sample, palette): (usize, bool)| (sample, palette) > first && (palette || self.samples[sample].bumped);
         let mut pages = Vec::new();
         for miss in misses {
-            let texture = self.turns.get(miss.turn.index())?.texture;
+            let texture = self.samples.get(miss.turn.index())?.texture;
             if !follows(rank(miss)) {
                 pages.push((texture, Page { texture: 0.into(), ..miss.page }));
             }
         }
-        let in_doubt = |(number, turn): (usize, &Turn)| turn.paged && follows((number, turn.palettized));
-        Some((pages, !self.turns.iter().enumerate().any(in_doubt)))
+        let in_doubt = |(number, sample): (usize, &Sample)| sample.paged && follows((number, sample.palettized));
+        Some((pages, !self.samples.iter().enumerate().any(in_doubt)))
     }
 
     /// Puts the state and a primitive in the board's memories.
@@ -123,21 +127,21 @@ impl Mode<'_> {
         let halves = self.block.stipple().iter().flat_map(|&row| [row.into(), (row >> 16).into()]);
         board.write(Store::Steps, (STIPPLE..).zip(halves).chain([(LINE_PATTERN, global(GlobalWord::LinePattern))]))?;
 
-        // With no texture there is one empty turn.
-        let mut data = Vec::from_iter(self.turns.is_empty().then_some((address(Group::U, 0, Member::Shape), 0)));
+        // With no texture, the interpolator is given one empty sample.
+        let mut data = Vec::from_iter(self.samples.is_empty().then_some((address(Group::U, 0, Member::Shape), 0)));
         if self.pixel.fog_table != FogMode::None {
             let words = [(Member::FogStart, GlobalWord::FogStart), (Member::FogScale, GlobalWord::FogScale)];
             data.extend(words.map(|(member, word)| (address(Group::W, 0, member), (global(word) as i32).into())));
         }
 
-        let textures = Vec::from_iter(self.turns.iter().map(|turn| turn.texture));
-        for (number, turn) in self.turns.iter().enumerate() {
+        let textures = Vec::from_iter(self.samples.iter().map(|sample| sample.texture));
+        for (number, sample) in self.samples.iter().enumerate() {
             data.extend(
-                self.for_interpolator(turn.stage)
+                self.for_interpolator(sample.stage)
                     .into_iter()
                     .map(|(group, member, word)| (address(group, number, member), word)),
             );
-            let words = self.for_sampler(turn.stage, cache.number(turn.texture, &textures));
+            let words = self.for_sampler(sample.stage, cache.number(sample.texture, &textures));
             board.write_from(Store::Cache, SAMPLE_TABLE + 4 * number, words.map(i64::from))?;
         }
         board.write(Store::Data, data)?;

@@ -1,4 +1,4 @@
-//! What some vertices have between them, from which their number formats are chosen.
+//! The bounds of a set of vertices, from which their fixed-point formats are chosen.
 
 use hal6_api::Vertex;
 use hal6_api::glam::{DVec2, DVec3};
@@ -6,14 +6,27 @@ use hal6_protocol::vertex::{GUARD_CENTRE, Z_FRACTION};
 
 use super::fixed::{log2, two_to};
 
-/// The least rhw of a TL vertex. Games send 0 for things that have no depth.
+/// A TL vertex's rhw is raised to at least this, so that w is finite. Games send an rhw of 0 for 2D overlays.
 pub const LEAST_RHW: f64 = 1.0 / (1u64 << 60) as f64;
 
-/// A record's z, times 2 to its fraction bits, stays below this in size.
+/// The limit on the magnitude of a transformed vertex's z, as a fixed-point integer.
 pub const Z_LIMIT: f64 = (1 << 29) as f64;
 
 /// A normal counts as a unit vector if its length is this near to 1.
 const UNIT_TOLERANCE: f64 = 1.0 / 65536.0;
+
+/// The most that a TL vertex's x or y may be. Beyond it, 32 bits cannot say how a vertex snaps.
+pub const SCREEN_LIMIT: f32 = (1 << 25) as f32;
+
+/// The larger of a TL vertex's |x| and |y|.
+pub fn screen_size(vertex: &Vertex) -> f32 {
+    vertex.position.truncate().abs().max_element()
+}
+
+/// Whether a TL vertex's x or y is past the limit.
+pub fn is_far_off_screen(vertex: &Vertex) -> bool {
+    screen_size(vertex) > SCREEN_LIMIT
+}
 
 /// Whether the normal has a length of 1, or of 0.
 pub fn has_unit_normal(vertex: &Vertex) -> bool {
@@ -36,7 +49,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// Of vertices that are finite. With none, it is the origin.
+    /// The bounds of some finite vertices. With no vertices they are the origin.
     pub fn of<'a>(transformed: bool, vertices: impl Iterator<Item = &'a Vertex>) -> Self {
         let of_one = |vertex: &Vertex| Self {
             transformed,
@@ -55,7 +68,7 @@ impl Bounds {
         vertices.map(of_one).reduce(join).unwrap_or_else(|| of_one(&Vertex::default()))
     }
 
-    /// What positions are best counted from.
+    /// The origin that fixed-point positions are measured from.
     pub fn middle(&self) -> DVec3 {
         if self.transformed { DVec2::splat(GUARD_CENTRE as f64).extend(0.0) } else { (self.low + self.high) / 2.0 }
     }
@@ -65,7 +78,8 @@ impl Bounds {
         (self.high - centre).max(centre - self.low)
     }
 
-    /// The finest power of two in which 32 bits can count positions from the middle.
+    /// The value of the least significant bit of a position: the smallest power of two at which 32 bits reach every
+    /// vertex from the middle.
     pub fn step(&self) -> f64 {
         let reach = self.reach_from(self.middle());
         let size = match self.transformed {

@@ -3,11 +3,11 @@
 
 use hal6_protocol::extended::GATHERED_VERTICES;
 
-use super::PreparedDraw;
+use super::draw::PreparedDraw;
 use crate::blob::Blob;
 
 impl PreparedDraw {
-    /// Draws that transform only the vertices that this one uses, if that saves any to speak of.
+    /// Splits this into draws that transform only the vertices that it uses, if that saves enough of them.
     pub(super) fn gathered(self, indices: &[u16]) -> Vec<Self> {
         let range = self.batch.used.clone();
         // A list of primitives can be cut anywhere, so it may use any number of vertices.

@@ -1,19 +1,18 @@
-//! The limit on an untransformed primitive that is vastly larger than the part of it in view. All its corners share
-//! one scale, so that part would be left with a few bits, and the draw is refused.
+//! Refuses an untransformed primitive that is vastly larger than its visible part. All its vertices have one
+//! fixed-point scale, so the visible part would be left with only a few bits of precision.
 //!
-//! The part in view is worked out here only to judge that, and only for a primitive millions of times as large as the
-//! distance to the near plane. Nothing of it is sent to the board.
+//! The visible part is computed here only for this check, and only for a primitive millions of times as large as the
+//! distance to the near plane. None of that is sent to the board.
 
 use hal6_api::glam::{DMat4, DVec3, DVec4, Vec4Swizzles};
 use hal6_api::{DrawFlags, Error, Fill, Result, State, Vertex};
 
-use super::constants::ClipVolume;
-use super::draw::scissor;
+use super::transform::{ClipVolume, scissor};
 
 /// The most that a primitive's largest clip coordinate may be, over its least w in view.
 const MOST_RATIO: f64 = (1 << 26) as f64;
 
-/// How far the hardware may misplace a corner, as a share of the largest clip coordinate.
+/// The hardware's error in a vertex's position, as a fraction of the largest clip coordinate.
 const ROUNDING: f64 = 1.0 / (1 << 30) as f64;
 
 pub struct Oversize {
@@ -39,14 +38,15 @@ impl Oversize {
 
     /// Refuses a primitive that is past the limit.
     pub fn check(&self, corners: &[&Vertex]) -> Result<()> {
-        let extent = corners.iter().map(|at| (place(at) - place(corners[0])).abs().max_element()).fold(0.0, f64::max);
+        let extent =
+            corners.iter().map(|at| (position(at) - position(corners[0])).abs().max_element()).fold(0.0, f64::max);
         let is_large = extent > self.unit * MOST_RATIO / 2.0;
         if !is_large {
             return Ok(());
         }
-        let places = Vec::from_iter(corners.iter().map(|corner| place(corner)));
-        let has_no_area = places.len() == 3 && barycentrics(&places, DVec3::ZERO).is_nan();
-        if (self.solid && has_no_area) || self.ratio(&places) <= MOST_RATIO {
+        let positions = Vec::from_iter(corners.iter().map(|corner| position(corner)));
+        let has_no_area = positions.len() == 3 && barycentrics(&positions, DVec3::ZERO).is_nan();
+        if (self.solid && has_no_area) || self.ratio(&positions) <= MOST_RATIO {
             return Ok(());
         }
         let size = corners.iter().map(|corner| corner.position.abs().max_element()).fold(0.0, f32::max);
@@ -56,9 +56,10 @@ impl Oversize {
         )))
     }
 
-    /// It is 0 for a primitive that rounding cannot bring into view.
-    fn ratio(&self, places: &[DVec3]) -> f64 {
-        let corners = Vec::from_iter(places.iter().map(|at| self.to_clip * at.extend(1.0)));
+    /// The largest clip coordinate divided by the least visible w. It is 0 for a primitive that is out of view even
+    /// after rounding.
+    fn ratio(&self, positions: &[DVec3]) -> f64 {
+        let corners = Vec::from_iter(positions.iter().map(|at| self.to_clip * at.extend(1.0)));
         let largest = corners.iter().map(|corner| corner.abs().max_element()).fold(0.0, f64::max);
         let seen = in_view(corners, largest * ROUNDING);
         seen.iter().map(|at| largest / at.w.max(f64::MIN_POSITIVE)).fold(0.0, f64::max)
@@ -84,25 +85,26 @@ fn in_view(whole: Vec<DVec4>, margin: f64) -> Vec<DVec4> {
     })
 }
 
-fn place(vertex: &Vertex) -> DVec3 {
+fn position(vertex: &Vertex) -> DVec3 {
     vertex.position.as_dvec3()
 }
 
-/// Of the point nearest to `at` in the plane or on the line of these corners. They are not numbers if there is none.
+/// The barycentric weights of the point nearest to `at` in the plane, or on the line, of these corners. They are NaN
+/// for a degenerate primitive.
 pub fn barycentrics(corners: &[DVec3], at: DVec3) -> DVec3 {
     // Differences from the smallest corner lose the least.
     let count = corners.len();
     let first = (0..count).min_by(|&a, &b| corners[a].length().total_cmp(&corners[b].length())).unwrap_or(0);
     let [second, third] = [1, 2].map(|step| (first + step) % count);
-    let [u, v, at] = [corners[second], corners[third], at].map(|place| place - corners[first]);
-    let mut shares = DVec3::ZERO;
+    let [u, v, at] = [corners[second], corners[third], at].map(|position| position - corners[first]);
+    let mut weights = DVec3::ZERO;
     if count == 3 {
         let normal = u.cross(v);
-        shares[second] = at.cross(v).dot(normal) / normal.length_squared();
-        shares[third] = u.cross(at).dot(normal) / normal.length_squared();
+        weights[second] = at.cross(v).dot(normal) / normal.length_squared();
+        weights[third] = u.cross(at).dot(normal) / normal.length_squared();
     } else {
-        shares[second] = at.dot(u) / u.length_squared();
+        weights[second] = at.dot(u) / u.length_squared();
     }
-    shares[first] = 1.0 - shares.element_sum();
-    shares
+    weights[first] = 1.0 - weights.element_sum();
+    weights
 }

@@ -1,20 +1,20 @@
 //! A draw's state block: everything that the rasterizer and the pixel pipeline read.
 
 use hal6_api::{
-    Argument, Blend, Compare, DepthBuffer, Error, FogMode, MagFilter, MinFilter, MipFilter, Operation, PixelOrder,
-    Result, Shade, Stage, State, TextureOp,
+    Argument, Blend, Compare, DepthBuffer, Error, FogMode, MagFilter, MinFilter, Operation, PixelOrder, Result, Shade,
+    Stage, State, TextureOp,
 };
 use hal6_protocol::layout::Packed;
 use hal6_protocol::number::U;
 use hal6_protocol::state as wire;
 use hal6_protocol::state::{GlobalWord, StageWord};
 
-use super::draw::{Context, Shape};
+use super::context::{Context, Shape};
 use super::fixed::{code, signed_field};
-use super::texture::BoardTexture;
+use super::texture::{BoardTexture, levels};
 use crate::blob::Blob;
 
-/// A state block, but for its textures' addresses, which are known only once they are on the board.
+/// A state block without its textures' addresses, which are known only once the textures are on the board.
 #[derive(Clone, Debug)]
 pub struct PixelState {
     words: Vec<u32>,
@@ -46,11 +46,11 @@ impl PixelState {
         Ok(block)
     }
 
-    /// The block, with each texture where `place` puts it.
-    pub fn link<E>(&self, mut place: impl FnMut(&BoardTexture) -> Result<u32, E>) -> Result<Blob, E> {
+    /// The finished block, with the address that `address_of` gives for each texture.
+    pub fn link<E>(&self, mut address_of: impl FnMut(&BoardTexture) -> Result<u32, E>) -> Result<Blob, E> {
         let mut words = self.words.clone();
         for (stage, texture) in self.textures() {
-            words[stage_word(stage, StageWord::Place)] += place(texture)?;
+            words[stage_word(stage, StageWord::Place)] += address_of(texture)?;
         }
         Ok(Blob::new(words))
     }
@@ -153,18 +153,6 @@ fn pixel(context: &Context) -> wire::PixelState {
         target: code(state.target.format as u8, 0),
         dither: state.dither_enable,
     }
-}
-
-/// The finest and coarsest mip levels that a stage may read.
-fn levels(stage: &Stage, texture: &BoardTexture) -> [u32; 2] {
-    let last = if stage.mip_filter == MipFilter::None { 0 } else { texture.texture.levels().len() as u32 - 1 };
-    [stage.max_mip_level.min(last), last]
-}
-
-/// Whether the level of detail can change what a stage samples.
-pub fn needs_lod(stage: &Stage, texture: &BoardTexture) -> bool {
-    let [first, last] = levels(stage, texture);
-    first < last || (stage.mag_filter == MagFilter::Linear) != (stage.min_filter == MinFilter::Linear)
 }
 
 /// A live stage.

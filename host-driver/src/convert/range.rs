@@ -1,11 +1,11 @@
-//! Range reduction: a primitive with numbers that the hardware's words cannot hold is given smaller ones that draw the
-//! same. `docs/pipeline.md` says how near each result is.
+//! Range reduction: if a primitive has values too large for the hardware's fixed-point formats, they are replaced by
+//! smaller ones that draw the same pixels. `docs/pipeline.md` gives the error of each reduction.
 
 use hal6_api::glam::{DVec2, DVec3, Vec2};
 use hal6_api::{Address, DrawFlags, Error, MAX_UV_SETS, Result, Stage, State, Vertex, VertexFormat};
 use hal6_protocol::vertex::COARSE_Z_FRACTION;
 
-use super::bounds::Z_LIMIT;
+use super::bounds::{SCREEN_LIMIT, Z_LIMIT, is_far_off_screen, screen_size};
 use super::fixed::{log2, two_to};
 use super::oversize::Oversize;
 use super::rhw_ratio;
@@ -17,36 +17,25 @@ const UV_LIMIT: f64 = 8191.0;
 /// No bump offset brings a coordinate from this far out back to the texture.
 const UV_OUTSIDE: f64 = 32.0;
 
-/// The most that a TL vertex's x or y may be. Beyond it, 32 bits cannot say how a vertex snaps.
-const SCREEN_LIMIT: f32 = (1 << 25) as f32;
-
 /// The pixels that an edge may move within the target when its far end is brought in.
 const EDGE_ERROR: f64 = 0.25;
 
 /// How much z or a texture coordinate may change within the target when one axis is scaled.
 const ATTRIBUTE_ERROR: f64 = 1.0 / 4096.0;
 
-/// At this many times the target's size, a vertex has no weight to speak of in a pixel's colour.
+/// A vertex this many target sizes away has a negligible weight in any pixel's colour.
 const FAR_OFF: f64 = 256.0;
 
 /// The most that a TL vertex's z may be, in size.
 const DEPTH_LIMIT: f32 = (Z_LIMIT as u32 >> COARSE_Z_FRACTION) as f32 - 1.0;
 
-/// A w within this share of the limit is near enough to matter to depth and fog.
+/// A w below this fraction of the largest one that the hardware holds is near enough for its precision to matter to
+/// depth and fog. With a W buffer, that is any w in front of the far plane.
 const NEAR_W: f32 = 1.0 / 128.0;
-
-fn screen_size(vertex: &Vertex) -> f32 {
-    vertex.position.truncate().abs().max_element()
-}
-
-/// Whether a TL vertex's x or y is past the limit.
-pub fn is_far_off_screen(vertex: &Vertex) -> bool {
-    screen_size(vertex) > SCREEN_LIMIT
-}
 
 /// The limits that apply to one draw.
 pub struct Ranges {
-    /// For untransformed vertices.
+    /// The limit on untransformed primitives, or `None` for TL vertices.
     oversize: Option<Oversize>,
     target: DVec2,
     /// The rhw of the largest w that a record holds, or 0 if it holds none.
@@ -69,21 +58,21 @@ impl Ranges {
         Self { oversize, target, least_rhw: Distance::w_limit(state).recip() as f32, repeats }
     }
 
-    /// Whether a primitive can be drawn as it is.
-    pub fn hold(&self, corners: &[&Vertex]) -> bool {
+    /// Whether a primitive can be drawn without range reduction. One that no reduction could help is an error.
+    pub fn fits(&self, corners: &[&Vertex]) -> Result<bool> {
         let uv_fits = |vertex: &&Vertex| {
             let mut sets = vertex.uv.iter().zip(&self.repeats);
             sets.all(|(uv, sampled)| sampled.is_none() || f64::from(uv.abs().max_element()) <= UV_LIMIT)
         };
-        let place_fits = |vertex: &&Vertex| !is_far_off_screen(vertex) && vertex.position.z.abs() <= DEPTH_LIMIT;
+        let position_fits = |vertex: &&Vertex| !is_far_off_screen(vertex) && vertex.position.z.abs() <= DEPTH_LIMIT;
         let w_fits = || !self.has_near_w(corners.iter().copied()) || corners.iter().all(|at| at.rhw >= self.least_rhw);
-        corners.iter().all(uv_fits)
-            && match &self.oversize {
-                Some(oversize) => oversize.check(corners).is_ok(),
-                None => {
-                    corners.iter().all(place_fits) && w_fits() && rhw_ratio::lowered(corners, self.least_rhw).is_none()
-                }
+        let positions_fit = match &self.oversize {
+            Some(oversize) => oversize.check(corners).map(|()| true)?,
+            None => {
+                corners.iter().all(position_fits) && w_fits() && rhw_ratio::lowered(corners, self.least_rhw).is_none()
             }
+        };
+        Ok(positions_fit && corners.iter().all(uv_fits))
     }
 
     fn has_near_w<'a>(&self, mut corners: impl Iterator<Item = &'a Vertex>) -> bool {
@@ -92,9 +81,7 @@ impl Ranges {
 
     /// Brings a primitive's numbers within the limits.
     pub fn reduce(&self, corners: &mut [Vertex]) -> Result<()> {
-        if let Some(oversize) = &self.oversize {
-            oversize.check(&Vec::from_iter(corners.iter()))?;
-        } else {
+        if self.oversize.is_none() {
             self.reduce_positions(corners)?;
             reduce_depths(corners);
             // A record's w saturates, so the weight that it is interpolated with must too.
@@ -113,17 +100,18 @@ impl Ranges {
         Ok(())
     }
 
-    /// Brings far vertices in: far enough for their z to fit too, if that leaves the edges where they are.
+    /// Moves far off-screen vertices closer. It moves them far enough for their z to fit too, if the visible edges stay
+    /// where they are.
     fn reduce_positions(&self, corners: &mut [Vertex]) -> Result<()> {
-        let for_place = |vertex: &Vertex| (f64::from(SCREEN_LIMIT) / f64::from(screen_size(vertex))).min(1.0);
+        let for_position = |vertex: &Vertex| (f64::from(SCREEN_LIMIT) / f64::from(screen_size(vertex))).min(1.0);
         let for_depth = |vertex: &Vertex| {
             let scale = f64::from(DEPTH_LIMIT / 2.0) / f64::from(vertex.position.z.abs());
             let stays_far = scale * f64::from(screen_size(vertex)) >= FAR_OFF * self.target.max_element();
-            if stays_far { for_place(vertex).min(scale) } else { for_place(vertex) }
+            if stays_far { for_position(vertex).min(scale) } else { for_position(vertex) }
         };
         let near = corners.iter().any(|corner| for_depth(corner) == 1.0);
         if (near && self.scale_positions(corners, for_depth))
-            || self.scale_positions(corners, for_place)
+            || self.scale_positions(corners, for_position)
             || self.scale_axes(corners)
         {
             return Ok(());
@@ -135,16 +123,17 @@ impl Ranges {
         )))
     }
 
-    /// Scales vertices towards the first pixel, and says whether it could without moving an edge. That raises a
-    /// vertex's weight at every pixel, so its rhw and its difference in z are scaled too.
+    /// Scales vertices towards pixel (0, 0), and returns whether that was possible without moving a visible edge.
+    /// Scaling raises a vertex's barycentric weight at every pixel, so its rhw and its difference in z are scaled to
+    /// compensate.
     fn scale_positions(&self, corners: &mut [Vertex], scale: impl Fn(&Vertex) -> f64) -> bool {
         let nearest = corners.iter().max_by(|a, b| scale(a).total_cmp(&scale(b))).expect("it has corners");
         let mut scaled = corners.to_vec();
         for corner in scaled.iter_mut().filter(|corner| scale(corner) < 1.0) {
-            let (place, weight) = (place(corner) * scale(corner), scale(corner) / scale(nearest));
+            let (xy, weight) = (screen_position(corner) * scale(corner), scale(corner) / scale(nearest));
             let [z, near_z] = [corner.position.z, nearest.position.z].map(f64::from);
-            let place = place.as_vec2().clamp(Vec2::splat(-SCREEN_LIMIT), Vec2::splat(SCREEN_LIMIT));
-            corner.position = place.extend((near_z + (z - near_z) * weight) as f32);
+            let xy = xy.as_vec2().clamp(Vec2::splat(-SCREEN_LIMIT), Vec2::splat(SCREEN_LIMIT));
+            corner.position = xy.extend((near_z + (z - near_z) * weight) as f32);
             corner.rhw = (f64::from(corner.rhw) * weight) as f32;
         }
         self.replace_if_same_edges(corners, &scaled)
@@ -153,7 +142,7 @@ impl Ranges {
     /// Scales x and y each on its own, which suits a band along an axis, and says whether it could. The corners'
     /// weights stay as they are at the first pixel, and change faster from there.
     fn scale_axes(&self, corners: &mut [Vertex]) -> bool {
-        let size = corners.iter().map(|corner| place(corner).abs()).fold(DVec2::ONE, DVec2::max);
+        let size = corners.iter().map(|corner| screen_position(corner).abs()).fold(DVec2::ONE, DVec2::max);
         let scale = size.map(|size| two_to(log2(f64::from(SCREEN_LIMIT) / size).min(0)));
         let mut scaled = corners.to_vec();
         scaled.iter_mut().for_each(|corner| corner.position *= scale.extend(1.0).as_vec3());
@@ -173,7 +162,8 @@ impl Ranges {
     }
 
     fn replace_if_same_edges(&self, corners: &mut [Vertex], scaled: &[Vertex]) -> bool {
-        let edge = |corners: &[Vertex], n: usize| [n, (n + 1) % corners.len()].map(|end| place(&corners[end]));
+        let edge =
+            |corners: &[Vertex], n: usize| [n, (n + 1) % corners.len()].map(|end| screen_position(&corners[end]));
         let same = (0..corners.len()).all(|n| self.is_same_edge(edge(corners, n), edge(scaled, n)));
         if same {
             corners.copy_from_slice(scaled);
@@ -195,18 +185,18 @@ impl Ranges {
     }
 }
 
-fn place(vertex: &Vertex) -> DVec2 {
+fn screen_position(vertex: &Vertex) -> DVec2 {
     vertex.position.truncate().as_dvec2()
 }
 
 /// The corners' weights at a pixel, without perspective correction.
 fn weights(corners: &[Vertex], at: DVec2) -> DVec3 {
-    let places = Vec::from_iter(corners.iter().map(|corner| place(corner).extend(0.0)));
-    super::oversize::barycentrics(&places, at.extend(0.0))
+    let positions = Vec::from_iter(corners.iter().map(|corner| screen_position(corner).extend(0.0)));
+    super::oversize::barycentrics(&positions, at.extend(0.0))
 }
 
-/// Pixels clamp z, so how far it lies outside 0 to 1 only decides where in the primitive it leaves that range.
-/// Scaling each corner's excess alike keeps that place.
+/// Each pixel clamps z to 0..1, so a z outside that range only decides where in the primitive the clamping starts.
+/// Scaling every vertex's excess by the same factor keeps that boundary.
 fn reduce_depths(corners: &mut [Vertex]) {
     if corners.iter().all(|corner| corner.position.z.abs() <= DEPTH_LIMIT) {
         return;
@@ -224,8 +214,8 @@ fn reduce_depths(corners: &mut [Vertex]) {
     }
 }
 
-/// Moves one coordinate of every corner by the same even number, which `WRAP` and `MIRROR` cannot see. Nor can `CLAMP`
-/// and `BORDER`, if the coordinates stay on one side of the texture.
+/// Adds the same even number to one texture coordinate of every vertex. That changes nothing under `WRAP` and `MIRROR`;
+/// nor under `CLAMP` and `BORDER`, if the coordinates stay on the same side of the texture.
 fn reduce_coordinates(corners: &mut [Vertex], set: usize, axis: usize, repeats: bool) -> Result<()> {
     let all = || corners.iter().map(|corner| f64::from(corner.uv[set][axis]));
     let (low, high) = (all().fold(f64::MAX, f64::min), all().fold(f64::MIN, f64::max));

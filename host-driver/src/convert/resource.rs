@@ -3,13 +3,16 @@
 
 use std::sync::{Arc, OnceLock};
 
-use hal6_api::{Result, Texture, Vertices};
+use hal6_api::{Result, Stage, Texture, Vertices};
 
-use super::padding::Copies;
-use super::vertices::Grid;
-use super::{BoardTexture, SourceVertices};
+use super::rescaled::Copies;
+use super::texture::BoardTexture;
+use super::vertices::{Grid, SourceVertices};
 use crate::blob::History;
 use crate::heap::Block;
+
+/// A live stage, with its texture if it has one.
+pub type LiveStage<'a> = (Stage, Option<&'a TextureResource>);
 
 #[derive(Debug)]
 pub struct TextureResource {

@@ -1,12 +1,13 @@
-//! A TL corner whose rhw dwarfs the others'. Set-up puts all on the scale of the largest, so the others' weights round
-//! to nothing. That shows at a pixel exactly on the opposite edge, where they alone count.
+//! Limits the ratio between the rhw values of a TL primitive. Set-up scales all of them to the largest, so if one is
+//! vastly larger, the others' weights round to zero. That shows at a pixel exactly on the opposite edge, where only
+//! those weights count.
 
 use hal6_api::Vertex;
 use hal6_api::glam::I64Vec2;
 
 use super::bounds::LEAST_RHW;
 
-/// The most that the largest rhw may be, over the next. It leaves that one's weight 14 bits.
+/// The limit on the ratio of the largest rhw to the second largest. It leaves the second's weight 14 bits.
 const MOST_RATIO: f64 = (1 << 20) as f64;
 
 /// By how much the corner still outweighs the others, at the nearest pixel that is off the edge.
@@ -41,7 +42,7 @@ fn rows_of_pixels([from, to]: [&Vertex; 2], apex: &Vertex) -> Option<f64> {
         (steps, rest) = (rest, steps % rest);
     }
     let step = (to - from) / steps.max(1);
-    // The edge's places within a pixel repeat after 16 steps.
+    // The edge's sub-pixel positions repeat after 16 steps.
     let meets_a_pixel = (0..=steps.min(16)).any(|n| (from + step * n) % 16 == I64Vec2::ZERO);
     meets_a_pixel.then(|| (step.as_dvec2().perp_dot((apex - from).as_dvec2()).abs() / 16.0).max(1.0))
 }

@@ -6,8 +6,9 @@ use std::collections::HashMap;
 use hal6_api::{Draw, MAX_VERTICES, Primitive, Result, Vertex, Vertices};
 
 use super::bounds::{Bounds, is_coarse};
+use super::magnitude;
 use super::range::Ranges;
-use super::{VertexResource, magnitude};
+use super::resource::VertexResource;
 
 /// Primitives that one job of the hardware draws.
 pub struct Run<'a> {
@@ -17,7 +18,7 @@ pub struct Run<'a> {
     pub count: usize,
     /// They end with the last primitive.
     pub indices: Option<&'a [u16]>,
-    /// Of the vertices that are used.
+    /// The bounds of the vertices that are used.
     pub bounds: Bounds,
 }
 
@@ -43,25 +44,23 @@ pub fn corner_positions(primitive: Primitive, n: usize) -> [usize; 3] {
 }
 
 /// Those of a draw's `count` primitives that are drawn, in order.
-fn drawn(vertices: &Vertices, call: &Draw, count: usize, ranges: &Ranges) -> Vec<Drawn> {
+fn drawn(vertices: &Vertices, call: &Draw, count: usize, ranges: &Ranges) -> Result<Vec<Drawn>> {
     let transformed = vertices.format().transformed;
     let classify = |n| {
         let corners = corner_positions(call.primitive, n).map(|at| call.indices.map_or(at as u16, |list| list[at]));
         let all = corners.map(|index| &vertices[usize::from(index)]);
         let size = |vertex| if transformed { is_coarse_at(vertex).into() } else { magnitude::exponent(vertex) };
         let group = all.into_iter().map(size).fold(0, u8::max);
-        all.into_iter().all(Vertex::is_drawable).then(|| Drawn {
-            corners,
-            in_range: ranges.hold(&all[..call.primitive.corners()]),
-            group,
-        })
+        all.into_iter()
+            .all(Vertex::is_drawable)
+            .then(|| Ok(Drawn { corners, in_range: ranges.fits(&all[..call.primitive.corners()])?, group }))
     };
-    let mut drawn = Vec::from_iter((0..count).filter_map(classify));
+    let mut drawn = (0..count).filter_map(classify).collect::<Result<Vec<_>>>()?;
     if !transformed {
         let groups = magnitude::groups(drawn.iter().map(|primitive| primitive.group));
         drawn.iter_mut().for_each(|primitive| primitive.group = groups[usize::from(primitive.group)]);
     }
-    drawn
+    Ok(drawn)
 }
 
 fn is_coarse_at(vertex: &Vertex) -> bool {
@@ -77,7 +76,7 @@ pub fn for_each(
     mut take: impl FnMut(Run) -> Result<()>,
 ) -> Result<()> {
     let (vertices, list) = (buffer.vertices(), call.primitive.list());
-    let drawn = drawn(vertices, call, count, ranges);
+    let drawn = drawn(vertices, call, count, ranges)?;
     let indices_of = |run: &[Drawn]| Vec::from_iter(run.iter().flat_map(|one| &one.corners[..list.corners()]).copied());
     for run in drawn.chunk_by(|a, b| (a.in_range, a.group) == (b.in_range, b.group)) {
         if !run[0].in_range {
@@ -105,7 +104,8 @@ impl<'a> Run<'a> {
         Self { buffer, primitive, count, indices, bounds: Bounds::of(vertices.format().transformed, used) }
     }
 
-    /// Hands the run on: with a copy of its vertices, if the others in their buffer have made its words too coarse.
+    /// Passes the run to `take`. If the buffer's other vertices have made its fixed-point format too coarse, the run
+    /// gets a copy of its own vertices.
     fn with_precision(self, take: &mut impl FnMut(Run) -> Result<()>) -> Result<()> {
         if self.buffer.source().suits(&self.bounds) {
             return take(self);

@@ -1,4 +1,4 @@
-//! The units of w, and table fog as a ramp over w or z.
+//! Chooses the fixed-point unit of w, and converts table fog to a linear ramp over w or z.
 
 use std::f64::consts::LOG2_E;
 
@@ -40,13 +40,13 @@ impl Ramp {
     }
 }
 
-/// What a draw's pixels need of their distance.
+/// How a draw's pixels use their distance from the eye, for the W buffer and for table fog.
 #[derive(Clone, Copy, Debug)]
 pub struct Distance {
     /// Table fog, if it can change a pixel.
     pub fog: Option<Ramp>,
     pub fog_by_w: bool,
-    /// The w that one step of a record's stands for, if any is needed.
+    /// The value of the least significant bit of a vertex's w, if the draw needs w at all.
     pub w_step: Option<f64>,
 }
 
@@ -68,7 +68,8 @@ impl Distance {
         Self { fog, fog_by_w, w_step }
     }
 
-    /// The largest w that can be interpolated with one that matters to depth or fog. It is infinite if none does.
+    /// The largest w that a vertex may have in a primitive whose other vertices are near enough for depth or fog to
+    /// need precision. It is infinite if neither uses w.
     pub fn w_limit(state: &State) -> f64 {
         match Self::new(state, 0.0) {
             Self { w_step: Some(step), .. } if state.z_enable == DepthBuffer::W => step * two_to(31),
@@ -91,8 +92,8 @@ impl Distance {
             other => other,
         };
 
-        // A start that no pixel can reach is moved, to where the rounded scale gives the same
-        // argument at the nearest distance that one can.
+        // If the ramp starts outside the range of distances that a pixel can have, the start is moved so that the
+        // rounded scale still gives the right value at the nearest end of that range.
         let pivot = start.clamp(0.0, farthest);
         let argument = ((pivot - start) / length).clamp(-1.0, 1.0);
         let least = if argument == 0.0 { 0.0 } else { 3.0 };

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use hal6_api::{Format, Texture};
+use hal6_api::{Format, MagFilter, MinFilter, MipFilter, Stage, Texture};
 use hal6_protocol::memory::PALETTE_WORDS;
 use hal6_protocol::state;
 
@@ -113,9 +113,9 @@ fn words(texture: &Texture) -> Vec<u32> {
     palette.chain(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes)).collect()
 }
 
-/// The cache knows decoded texels by their address. So textures with the same words can share an address only if they
-/// also agree in all that goes into decoding: format, size and colour key.
-fn meaning(texture: &Texture) -> u64 {
+/// The texture cache holds decoded texels, tagged by address. So two textures with the same words can have one address
+/// only if they also agree in all that decoding depends on: format, size and colour key.
+fn decode_tag(texture: &Texture) -> u64 {
     let key = texture.color_key().map_or(0, |key| 1 << 32 | u64::from(key));
     key << 24 | (texture.format() as u64) << 16 | u64::from(texture.width().ilog2() << 8 | texture.height().ilog2())
 }
@@ -124,7 +124,7 @@ impl BoardTexture {
     pub fn new(texture: &Texture, block: Option<Arc<Block>>, history: History) -> Self {
         let texture = padded(texture);
         let words = if block.is_some() { Vec::new() } else { words(&texture) };
-        Self { blob: Blob::with_meaning(words, meaning(&texture), history), texture, block }
+        Self { blob: Blob::with_decode_tag(words, decode_tag(&texture), history), texture, block }
     }
 
     /// The words before the first level.
@@ -139,4 +139,16 @@ impl BoardTexture {
             other => super::fixed::code(other as u8, 0),
         }
     }
+}
+
+/// The finest and coarsest mip levels that a stage may read.
+pub fn levels(stage: &Stage, texture: &BoardTexture) -> [u32; 2] {
+    let last = if stage.mip_filter == MipFilter::None { 0 } else { texture.texture.levels().len() as u32 - 1 };
+    [stage.max_mip_level.min(last), last]
+}
+
+/// Whether the level of detail can change what a stage samples.
+pub fn needs_lod(stage: &Stage, texture: &BoardTexture) -> bool {
+    let [first, last] = levels(stage, texture);
+    first < last || (stage.mag_filter == MagFilter::Linear) != (stage.min_filter == MinFilter::Linear)
 }

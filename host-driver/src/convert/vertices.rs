@@ -6,9 +6,8 @@ use hal6_protocol::layout::Packed;
 use hal6_protocol::port::UV_FRACTION;
 use hal6_protocol::vertex::{COARSE_Z_FRACTION, Rhw, UNIT_FRACTION, Z_FRACTION};
 
-use super::bounds::{Bounds, LEAST_RHW, Z_LIMIT, has_unit_normal};
+use super::bounds::{Bounds, LEAST_RHW, Z_LIMIT, has_unit_normal, is_far_off_screen};
 use super::fixed::{fixed, log2, signed_field, two_to};
-use super::range::is_far_off_screen;
 use crate::blob::{Blob, History};
 
 /// A draw uses its buffer's words unless a grid for its own vertices would be more than this many times finer.
@@ -17,7 +16,7 @@ const COARSEST_SHARED: f64 = 256.0;
 /// A buffer keeps its grid through an update unless a new one would be more than this many times finer.
 const COARSEST_KEPT: f64 = 8.0;
 
-/// The centre and the step of a buffer's positions.
+/// The fixed-point format of a buffer's positions: their origin, and the value of their least significant bit.
 #[derive(Clone, Copy, Debug)]
 pub struct Grid(DVec3, f64);
 
@@ -42,13 +41,14 @@ fn record_z(z: f32, fraction: u32) -> i64 {
     (codes * two_to(fraction as i32 - 24)).floor().clamp(-Z_LIMIT, Z_LIMIT - 1.0) as i64
 }
 
-/// The depth code of a z from 0 to 1: what a level TL triangle would write.
+/// The 24-bit depth of a z from 0 to 1: what a TL triangle at that constant z would write.
 pub fn depth_code(z: f32) -> u32 {
     record_z(z, 24) as u32
 }
 
-/// Whether a vertex has a place on its buffer's grid. The others have no say in that grid, and their words are 0.
-fn has_place(vertex: &Vertex, transformed: bool) -> bool {
+/// Whether a vertex can be represented on its buffer's grid. Any other does not affect the choice of that grid, and its
+/// words are 0.
+fn is_on_grid(vertex: &Vertex, transformed: bool) -> bool {
     vertex.is_drawable() && !(transformed && is_far_off_screen(vertex))
 }
 
@@ -57,7 +57,7 @@ impl SourceVertices {
     /// which have not changed keep their words.
     pub fn after(vertices: &Vertices, earlier: Option<(Grid, History)>) -> Self {
         let transformed = vertices.format().transformed;
-        let bounds = Bounds::of(transformed, vertices.iter().filter(|vertex| has_place(vertex, transformed)));
+        let bounds = Bounds::of(transformed, vertices.iter().filter(|vertex| is_on_grid(vertex, transformed)));
         let (middle, step) = (bounds.middle(), bounds.step());
         let reach = bounds.reach_from(middle);
         let (earlier, history) = earlier.unzip();
@@ -116,7 +116,7 @@ impl SourceVertices {
 
     fn convert(&self, vertex: &Vertex, push: &mut impl FnMut(i64)) {
         let format = self.vertices.format();
-        if !has_place(vertex, format.transformed) {
+        if !is_on_grid(vertex, format.transformed) {
             return (0..self.words()).for_each(|_| push(0));
         }
         if format.transformed {

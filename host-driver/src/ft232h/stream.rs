@@ -28,7 +28,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// The longest single wait. No more counts against [`PATIENCE`], since the program may have been suspended.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
-/// The most completions that one turn takes, so that a chip that never stops sending cannot hold a call.
+/// The most completions that one `poll` takes, so that a chip that never stops sending cannot hold a call.
 const MOST_COMPLETIONS: usize = 1024;
 
 pub struct Stream<P: BulkPipes> {
@@ -61,7 +61,7 @@ impl<P: BulkPipes> Stream<P> {
     }
 
     pub fn send(&mut self, bytes: &[u8]) -> Result<()> {
-        self.turn(Duration::ZERO);
+        self.poll(Duration::ZERO);
         for piece in bytes.chunks(TRANSFER_BYTES) {
             self.wait_until_unsent(MOST_UNSENT - piece.len())?;
             self.unsent += piece.len();
@@ -72,14 +72,14 @@ impl<P: BulkPipes> Stream<P> {
 
     pub fn receive(&mut self, timeout: Duration) -> Result<Vec<u8>> {
         let began = self.pipes.now();
-        self.turn(Duration::ZERO);
+        self.poll(Duration::ZERO);
         while self.unread.is_empty() {
             self.check()?;
             let left = timeout.saturating_sub(self.pipes.now().saturating_sub(began));
             if left.is_zero() {
                 break;
             }
-            self.turn(left.min(LONGEST_WAIT));
+            self.poll(left.min(LONGEST_WAIT));
         }
         let bytes = std::mem::take(&mut self.unread);
         self.queue_reads();
@@ -88,7 +88,7 @@ impl<P: BulkPipes> Stream<P> {
 
     fn wait_until_unsent(&mut self, most: usize) -> Result<()> {
         while self.unsent > most && self.failure.is_none() {
-            self.turn(LONGEST_WAIT);
+            self.poll(LONGEST_WAIT);
         }
         self.check()
     }
@@ -98,7 +98,7 @@ impl<P: BulkPipes> Stream<P> {
     }
 
     /// Waits for one completion, and takes the others that are ready.
-    fn turn(&mut self, mut timeout: Duration) {
+    fn poll(&mut self, mut timeout: Duration) {
         if self.failure.is_some() {
             return;
         }

@@ -12,7 +12,7 @@ use hal6_api::{
     TlVertex, Vertices,
 };
 
-/// More than the error of a coordinate at a pixel, as a share of the padded texture's side.
+/// An upper bound on the error of a coordinate at a pixel, as a fraction of the padded texture's side.
 const COORDINATE_ERROR: f64 = 1.0 / (1 << 17) as f64;
 
 /// What the sampler adds to a position, in texels, as it rounds that to 1/256.

@@ -134,7 +134,7 @@ impl<T: Transport> Device for Gpu<T> {
         self.limit_old_blocks(texture)?;
         let resource = self.textures.get_mut(texture)?;
         if let (Some(_), Profile::Wide(board)) = (resource.block(), &mut self.board) {
-            board.update_texture(resource, level, to, from).map_err(|setback| setback.into_refusal(WRITTEN_TEXTURE))?;
+            board.update_texture(resource, level, to, from).map_err(|error| error.into_error(WRITTEN_TEXTURE))?;
         }
         self.change_texture(texture, |texture| texture.update(level, x, y, from))
     }
@@ -149,7 +149,7 @@ impl<T: Transport> Device for Gpu<T> {
             self.limit_old_blocks(texture)?;
             if let Profile::Wide(board) = &mut self.board {
                 let moved = board.unshare(self.textures.get_mut(texture)?);
-                moved.map_err(|setback| setback.into_refusal(WRITTEN_TEXTURE))?;
+                moved.map_err(|error| error.into_error(WRITTEN_TEXTURE))?;
             }
         }
         self.change_texture(texture, |texture| texture.set_color_key(key))
@@ -206,9 +206,9 @@ impl<T: Transport> Device for Gpu<T> {
         self.limit_old_blocks(texture)?;
         let (frame, resource, width) = (self.targets.current_mut()?.1, self.textures.get_mut(texture)?, target.width);
         match (frame.color_in_mid_frame(&mut self.board)?, &mut self.board) {
-            (Contents::At(colors), Profile::Wide(board)) if board.link.is_extended() => {
+            (Contents::OnBoard(colors), Profile::Wide(board)) if board.link.is_extended() => {
                 let rows = (colors.address + source.y * width + source.x, width);
-                board.copy_to_texture(resource, 0, to, rows).map_err(|setback| setback.into_refusal(WRITTEN_TEXTURE))
+                board.copy_to_texture(resource, 0, to, rows).map_err(|error| error.into_error(WRITTEN_TEXTURE))
             }
             // The compact profile's pixels and texels are both on the host.
             _ => {

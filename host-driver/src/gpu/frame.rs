@@ -1,4 +1,4 @@
-//! A target's pixels: what its tiles start from, and the draws that have been put off since.
+//! A target's pixels: what its tiles start from, and the draws that have been deferred since.
 //!
 //! Storing depth costs as much as storing colour, and most frames never look at it again. So a
 //! frame keeps its draws, stores only colour, and is drawn again if its depth is wanted after all.
@@ -14,40 +14,40 @@ use crate::Transport;
 use crate::compact::{self, Arrived, Buffers};
 use crate::convert::{PreparedDraw, depth_code};
 use crate::heap::Block;
-use crate::wide::{Board, Pass, Setback};
+use crate::wide::{Board, BoardError, Pass};
 
-/// The most draws that are put off.
+/// The most draws that are deferred.
 const MOST_DRAWS: usize = 8192;
 
 /// The most words of superseded textures and vertices that those draws may hold on to: 128 MB.
 const MOST_HELD_WORDS: usize = 1 << 25;
 
-/// What a buffer holds.
+/// The contents of a colour or depth buffer: one word in every pixel, or pixels on the board or on the host.
 #[derive(Clone)]
 pub enum Contents {
-    Everywhere(u32),
+    Uniform(u32),
     /// In the wide profile's memory.
-    At(Arc<Block>),
-    /// Kept for the compact profile.
-    Kept(Arc<[u32]>),
+    OnBoard(Arc<Block>),
+    /// In the host's memory, for the compact profile.
+    OnHost(Arc<[u32]>),
 }
 
 impl Contents {
     /// Whether tiles load it, and the word for its register.
     fn source(&self) -> (bool, u32) {
         match self {
-            Self::Everywhere(word) => (false, *word),
-            Self::At(block) => (true, block.address),
-            Self::Kept(_) => unreachable!("only the compact profile's pixels are on the host"),
+            Self::Uniform(word) => (false, *word),
+            Self::OnBoard(block) => (true, block.address),
+            Self::OnHost(_) => unreachable!("only the compact profile's pixels are on the host"),
         }
     }
 
     /// Its words, of which there are `count`.
     fn on_host(&self, count: usize) -> Vec<u32> {
         match self {
-            Self::Everywhere(word) => vec![*word; count],
-            Self::Kept(words) => words.to_vec(),
-            Self::At(_) => unreachable!("only the wide profile's pixels are on the board"),
+            Self::Uniform(word) => vec![*word; count],
+            Self::OnHost(words) => words.to_vec(),
+            Self::OnBoard(_) => unreachable!("only the wide profile's pixels are on the board"),
         }
     }
 }
@@ -64,8 +64,8 @@ pub struct Frame {
     packed: Option<Arc<Block>>,
     /// A frame has been shown unpacked without vertical sync. Later ones are too, since a change blanks the screen.
     stays_unpacked: bool,
-    /// The program has drawn on after a picture was taken, and so is likely to again.
-    draws_on: bool,
+    /// The program has drawn more after reading this frame back, and so is likely to again.
+    draws_after_read: bool,
     /// The words of resources that may live on only in `draws`.
     held_words: usize,
     /// What is known to be the same in every pixel, after all the draws.
@@ -87,7 +87,7 @@ fn stored(color: Color, format: TargetFormat) -> u32 {
 }
 
 fn depth_word(z: f32, stencil: u8) -> Contents {
-    Contents::Everywhere(u32::from(stencil) << 24 | depth_code(z))
+    Contents::Uniform(u32::from(stencil) << 24 | depth_code(z))
 }
 
 /// A word of the depth buffer.
@@ -97,7 +97,7 @@ pub fn depth_stencil(word: u32) -> DepthStencil {
 
 impl Frame {
     pub fn new(target: Target) -> Self {
-        let (color, depth) = (Contents::Everywhere(stored(Color(0), target.format)), depth_word(1.0, 0));
+        let (color, depth) = (Contents::Uniform(stored(Color(0), target.format)), depth_word(1.0, 0));
         Self {
             target,
             color,
@@ -107,7 +107,7 @@ impl Frame {
             presented: false,
             packed: None,
             stays_unpacked: false,
-            draws_on: false,
+            draws_after_read: false,
             held_words: 0,
             uniform: Clear::all(Color(0)),
         }
@@ -118,7 +118,7 @@ impl Frame {
         (self.target.width * self.target.height) as usize
     }
 
-    /// Whether any draws have been put off, or are kept in case their depth is wanted.
+    /// Whether any draws have been deferred, or are kept in case their depth is wanted.
     pub fn has_draws(&self) -> bool {
         !self.draws.is_empty()
     }
@@ -128,7 +128,7 @@ impl Frame {
         self.held_words += if self.draws.is_empty() { 0 } else { words };
     }
 
-    /// Puts off a draw that was made with this state.
+    /// Defers a draw that was made with this state.
     pub fn push(&mut self, board: &mut Profile<impl Transport>, draw: PreparedDraw, state: &State) -> Result<()> {
         if self.draws.len() >= MOST_DRAWS || self.held_words > MOST_HELD_WORDS {
             self.depth(board)?;
@@ -150,7 +150,7 @@ impl Frame {
             stencil: clear.stencil.or(before.stencil),
         };
         let finished = self.rendered.clone().filter(|&(_, draws)| draws == self.draws.len());
-        let color = (after.color.map(|color| Contents::Everywhere(stored(color, self.target.format))))
+        let color = (after.color.map(|color| Contents::Uniform(stored(color, self.target.format))))
             .or(finished.map(|(contents, _)| contents));
         match (color, after.z, after.stencil) {
             (Some(color), Some(z), Some(stencil)) => {
@@ -166,8 +166,8 @@ impl Frame {
 
     /// Finishes drawing, and shows the colours if the board has a screen.
     pub fn present(&mut self, board: &mut Profile<impl Transport>) -> Result<()> {
-        // A program that draws on over its last picture needs that one whole.
-        let fresh = !self.presented && self.rendered.is_none() && matches!(self.color, Contents::Everywhere(_));
+        // A program that draws over its last picture needs that picture unpacked, with its alpha.
+        let fresh = !self.presented && self.rendered.is_none() && matches!(self.color, Contents::Uniform(_));
         if fresh
             && !self.stays_unpacked
             && let Profile::Wide(board) = board
@@ -203,7 +203,7 @@ impl Frame {
 
     /// The same, where more draws may follow. If they did before, depth is kept, so that none is drawn twice.
     pub fn color_in_mid_frame(&mut self, board: &mut Profile<impl Transport>) -> Result<Contents> {
-        if self.draws_on && self.rendered.is_none() {
+        if self.draws_after_read && self.rendered.is_none() {
             self.commit(board, false, &mut |_, _| {})?;
         }
         self.color(board, &mut |_, _| {})
@@ -213,13 +213,13 @@ impl Frame {
     fn finish(&mut self, board: &mut Profile<impl Transport>, show: bool, arrived: Arrived) -> Result<Contents> {
         match &self.rendered {
             Some((contents, draws)) if *draws == self.draws.len() => {
-                if let (true, Contents::At(block), Profile::Wide(board)) = (show, contents, board) {
+                if let (true, Contents::OnBoard(block), Profile::Wide(board)) = (show, contents, board) {
                     board.show(block, self.extent())?;
                 }
                 return Ok(contents.clone());
             }
-            // A program that draws on after a picture may do so many times.
-            Some(_) => self.draws_on = true,
+            // A program that draws more after reading a picture may do so many times.
+            Some(_) => self.draws_after_read = true,
             None => {
                 if let Some(contents) = self.color_alone(board, show, arrived)? {
                     return Ok(self.rendered.insert((contents, self.draws.len())).0.clone());
@@ -232,7 +232,7 @@ impl Frame {
 
     /// Finishes drawing, and gives the depth and stencil buffer.
     pub fn depth(&mut self, board: &mut Profile<impl Transport>) -> Result<Contents> {
-        if !self.draws.is_empty() || matches!(self.depth, Contents::Everywhere(_)) {
+        if !self.draws.is_empty() || matches!(self.depth, Contents::Uniform(_)) {
             self.commit(board, false, &mut |_, _| {})?;
         }
         Ok(self.depth.clone())
@@ -246,8 +246,8 @@ impl Frame {
         arrived: Arrived,
     ) -> Result<Option<Contents>> {
         match board {
-            Profile::Compact(board, _) => Ok(Some(Contents::Kept(self.replay(board, false, arrived)?.color.into()))),
-            Profile::Wide(board) => Ok(self.in_one_pass(board, self.extent(), show)?.map(Contents::At)),
+            Profile::Compact(board, _) => Ok(Some(Contents::OnHost(self.replay(board, false, arrived)?.color.into()))),
+            Profile::Wide(board) => Ok(self.in_one_pass(board, self.extent(), show)?.map(Contents::OnBoard)),
         }
     }
 
@@ -260,24 +260,24 @@ impl Frame {
     ) -> Result<Option<Arc<Block>>> {
         let attempt = board.allocate((layout.row_words() * self.target.height) as usize).map(Arc::new);
         let attempt = attempt.and_then(|block| {
-            board.with_room(false, |board| board.render(&self.draws, &self.pass(layout, &block, None, show)))?;
+            board.with_eviction(false, |board| board.render(&self.draws, &self.pass(layout, &block, None, show)))?;
             Ok(block)
         });
         match attempt {
             Ok(block) => Ok(Some(block)),
-            Err(Setback::Failed(error)) => Err(error),
-            Err(Setback::NoRoom) => Ok(None),
+            Err(BoardError::Failed(error)) => Err(error),
+            Err(BoardError::OutOfMemory) => Ok(None),
         }
     }
 
-    /// Draws into both buffers for good.
+    /// Renders the draws into both colour and depth, and drops them.
     fn commit(&mut self, board: &mut Profile<impl Transport>, show: bool, arrived: Arrived) -> Result<()> {
         (self.rendered, self.packed) = (None, None);
         match board {
             Profile::Wide(board) => self.commit_in_passes(board, show)?,
             Profile::Compact(board, _) => {
                 let Buffers { color, depth, .. } = self.replay(board, true, arrived)?;
-                (self.color, self.depth) = (Contents::Kept(color.into()), Contents::Kept(depth.into()));
+                (self.color, self.depth) = (Contents::OnHost(color.into()), Contents::OnHost(depth.into()));
                 self.draws.clear();
             }
         }
@@ -303,7 +303,7 @@ impl Frame {
         // A buffer is drawn over, unless it is on the screen too.
         let words = self.words();
         let mut writable = |contents: &Contents| match contents {
-            Contents::At(block) if Arc::strong_count(block) == 1 => Ok(block.clone()),
+            Contents::OnBoard(block) if Arc::strong_count(block) == 1 => Ok(block.clone()),
             _ => board.allocate(words).map(Arc::new),
         };
         let (color, depth) = (writable(&self.color)?, writable(&self.depth)?);
@@ -311,21 +311,21 @@ impl Frame {
         let mut count = self.draws.len();
         loop {
             let pass = self.pass(self.extent(), &color, Some(&depth), show && count == self.draws.len());
-            match board.with_room(count <= 1, |board| board.render(&self.draws[..count], &pass)) {
+            match board.with_eviction(count <= 1, |board| board.render(&self.draws[..count], &pass)) {
                 Ok(()) => {
-                    (self.color, self.depth) = (Contents::At(color.clone()), Contents::At(depth.clone()));
+                    (self.color, self.depth) = (Contents::OnBoard(color.clone()), Contents::OnBoard(depth.clone()));
                     self.draws.drain(..count);
                     if self.draws.is_empty() {
                         return Ok(());
                     }
                     count = count.min(self.draws.len());
                 }
-                Err(Setback::NoRoom) if count > 1 => count /= 2,
-                Err(Setback::NoRoom) => {
-                    let halves = self.draws.first().and_then(PreparedDraw::halves).ok_or(Setback::NoRoom)?;
+                Err(BoardError::OutOfMemory) if count > 1 => count /= 2,
+                Err(BoardError::OutOfMemory) => {
+                    let halves = self.draws.first().and_then(PreparedDraw::halves).ok_or(BoardError::OutOfMemory)?;
                     self.draws.splice(..1, halves);
                 }
-                Err(Setback::Failed(error)) => return Err(error),
+                Err(BoardError::Failed(error)) => return Err(error),
             }
         }
     }

@@ -28,7 +28,7 @@ type Textures = HandleTable<TextureHandle, TextureResource>;
 
 /// The hal6 hardware, on a board or in a simulator.
 ///
-/// Draws are put off until the picture is read or presented. Textures, vertices, indices and commands are
+/// Draws are deferred until the picture is read or presented. Textures, vertices, indices and commands are
 /// sent when first drawn with, and stay on the board, so a further frame costs only what has changed. A board
 /// without memory is sent them again for each frame.
 pub struct Gpu<T> {
@@ -41,7 +41,7 @@ pub struct Gpu<T> {
     hints: IgnoredHints,
 }
 
-/// Puts off a draw that the driver makes for itself, of vertices that nothing else uses.
+/// Defers a draw that the driver makes for itself, of vertices that nothing else uses.
 fn draw_own(
     board: &mut Profile<impl Transport>,
     frame: &mut Frame,
@@ -82,11 +82,11 @@ impl<T: Transport> Gpu<T> {
     /// Waits until every presented frame is drawn and on the screen. A program whose frames
     /// [overlap](hal6_api::Presentation::overlap) calls this after its last.
     pub fn finish(&mut self) -> Result<()> {
-        self.board.settle()?;
+        self.board.wait_idle()?;
         self.board.link_mut().wait_for_flips()
     }
 
-    /// The work done since the connection was made or the statistics were reset. Draws that have been put off are
+    /// The work done since the connection was made or the statistics were reset. Draws that have been deferred are
     /// not in it, and nor are frames that overlap until they are read or [finished](Gpu::finish).
     pub fn statistics(&self) -> Statistics {
         self.board.statistics()
@@ -113,7 +113,7 @@ impl<T: Transport> Gpu<T> {
         let Some((address, layout)) = self.targets.current()?.1.opaque_screen() else {
             return self.read(Frame::color, rect, Color, arrived);
         };
-        self.board.settle()?;
+        self.board.wait_idle()?;
         let colors = read::packed(self.board.link_mut(), address, layout, rect)?;
         let surface = Surface::from_fn(rect.width, rect.height, |x, y| Color(colors[(y * rect.width + x) as usize]));
         arrived(&surface);
@@ -132,19 +132,19 @@ impl<T: Transport> Gpu<T> {
         let (state, frame) = self.targets.current_mut()?;
         let mut surface = Surface::filled(rect.width, rect.height, pixel(0));
         let mut take = |offset: usize, words: &[u32]| {
-            for (place, &word) in (offset as u32..).zip(words) {
-                surface[(place % rect.width, place / rect.width)] = pixel(word);
+            for (index, &word) in (offset as u32..).zip(words) {
+                surface[(index % rect.width, index / rect.width)] = pixel(word);
             }
             arrived(&surface);
         };
         let mut ignore = |_: usize, _: &[u32]| {};
         let contents = finish(frame, &mut self.board, if whole { &mut take } else { &mut ignore })?;
-        self.board.settle()?;
+        self.board.wait_idle()?;
         read::words(self.board.link_mut(), &contents, state.target, rect, &mut take)?;
         Ok(surface)
     }
 
-    /// Puts off the draws of a blit that has been checked.
+    /// Defers the draws of a blit that has been checked.
     fn blit_rect(&mut self, texture: TextureHandle, source: Rect, to: Rect, keyed: bool) -> Result<()> {
         let (current, frame) = self.targets.current_mut()?;
         let state = blit::state(current.target, texture, keyed);

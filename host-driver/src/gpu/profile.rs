@@ -7,13 +7,13 @@ use super::statistics::Statistics;
 use crate::blob::Blob;
 use crate::convert::Batch;
 use crate::link::{Link, Traffic};
-use crate::wide::{self, Tally};
+use crate::wide::{self, CounterTotals};
 use crate::{Transport, compact};
 
 pub enum Profile<T> {
     /// It has memory of its own.
     Wide(wide::Board<T>),
-    /// The host is its memory. It comes with the link's traffic when its counts were reset.
+    /// It has no external memory. The `Traffic` is the link's count when the statistics were last reset.
     Compact(compact::Board<T>, Traffic),
 }
 
@@ -51,7 +51,7 @@ impl<T: Transport> Profile<T> {
 
     pub fn statistics(&self) -> Statistics {
         match self {
-            Self::Wide(board) => board.tally.statistics(&board.link),
+            Self::Wide(board) => board.counters.statistics(&board.link),
             Self::Compact(board, before) => board.counted.clone().with_link(&board.link, *before),
         }
     }
@@ -59,7 +59,7 @@ impl<T: Transport> Profile<T> {
     pub fn reset_statistics(&mut self) -> Result<()> {
         self.link_mut().wait_for_flips()?;
         match self {
-            Self::Wide(board) => board.tally = Tally::start(&mut board.link)?,
+            Self::Wide(board) => board.counters = CounterTotals::start(&mut board.link)?,
             Self::Compact(board, before) => {
                 board.reset_counts()?;
                 *before = board.link.traffic();
@@ -75,8 +75,8 @@ impl<T: Transport> Profile<T> {
     }
 
     /// Waits until all that has been sent is drawn and counted.
-    pub fn settle(&mut self) -> Result<()> {
-        if let Self::Wide(board) = self { board.settle() } else { Ok(()) }
+    pub fn wait_idle(&mut self) -> Result<()> {
+        if let Self::Wide(board) = self { board.wait_idle() } else { Ok(()) }
     }
 
     pub fn end_frame(&mut self) {
@@ -93,7 +93,7 @@ impl<T: Transport> Profile<T> {
     /// Transforms a batch, and gives its records.
     pub fn process(&mut self, batch: &Batch) -> Result<Vec<u32>> {
         match self {
-            Self::Wide(board) => Ok(board.with_room(true, |board| board.process(batch))?),
+            Self::Wide(board) => Ok(board.with_eviction(true, |board| board.process(batch))?),
             Self::Compact(board, _) => board.process(batch),
         }
     }

@@ -19,9 +19,9 @@ pub fn words(
     let [x, y, width, height, stride] = [rect.x, rect.y, rect.width, rect.height, target.width].map(|n| n as usize);
     let first = y * stride + x;
     match contents {
-        Contents::At(block) => link.read_rows(block.address + first as u32, [width, height], stride, take)?,
-        Contents::Everywhere(word) => take(0, &vec![*word; width * height]),
-        Contents::Kept(words) => {
+        Contents::OnBoard(block) => link.read_rows(block.address + first as u32, [width, height], stride, take)?,
+        Contents::Uniform(word) => take(0, &vec![*word; width * height]),
+        Contents::OnHost(words) => {
             take(0, &Vec::from_iter(words[first..].chunks(stride).take(height).flat_map(|row| &row[..width]).copied()));
         }
     }

@@ -48,9 +48,9 @@ impl<T: Transport> Link<T> {
         }
         let (last_byte, last_word) = (3.into(), (MAX_COUNT - 1).into());
         let order = Order { verb: Verb::Read, store: Store::Tile, last_byte, address: 0.into(), last_word };
-        let tickets = (0..replies).map(|_| self.order(&order.word().to_le_bytes())).collect::<Result<Vec<_>>>()?;
-        self.settle()?;
-        let lost = tickets.into_iter().filter(|&ticket| self.reply(ticket).is_none()).count();
+        let pending = (0..replies).map(|_| self.order(&order.word().to_le_bytes())).collect::<Result<Vec<_>>>()?;
+        self.wait_idle()?;
+        let lost = pending.into_iter().filter(|&reply_id| self.reply(reply_id).is_none()).count();
         self.end_round(replies, lost)
     }
 }

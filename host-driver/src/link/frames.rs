@@ -1,4 +1,4 @@
-//! Work in the background, and the frames that come of it: the extended commands' side of a link.
+//! The link's extended commands: rendering in the background, fences, and the count of presented frames.
 
 use std::collections::VecDeque;
 use std::time::Duration;

@@ -19,7 +19,7 @@ use hal6_protocol::packet::BoardInfo;
 pub(crate) use self::encode::Command;
 use self::encode::header;
 use self::orders::Orders;
-pub(crate) use self::orders::{PACKET_BYTES, Ticket};
+pub(crate) use self::orders::{PACKET_BYTES, PendingReply};
 use self::session::{PATIENCE, Session};
 use crate::Transport;
 

@@ -12,21 +12,21 @@ use crate::Transport;
 /// The most bytes in a packet, and so in an order. The board's buffer holds four such.
 pub const PACKET_BYTES: usize = 508;
 
-/// Names the reply to an order: the position after it.
-pub type Ticket = u64;
+/// Identifies the reply that an order will get. It is the position in the byte stream just after that order.
+pub type PendingReply = u64;
 
 /// What is on its way to the board, and what has come back.
 #[derive(Default)]
 pub struct Orders {
     queue: Vec<u8>,
-    replies: HashMap<Ticket, Vec<u32>>,
+    replies: HashMap<PendingReply, Vec<u32>>,
     /// Since when every round of orders has lost all its replies.
-    fruitless_since: Option<Duration>,
+    no_replies_since: Option<Duration>,
 }
 
 impl<T: Transport> Link<T> {
     /// Queues a whole order.
-    pub(crate) fn order(&mut self, bytes: &[u8]) -> Result<Ticket> {
+    pub(crate) fn order(&mut self, bytes: &[u8]) -> Result<PendingReply> {
         if self.orders.queue.len() + bytes.len() > PACKET_BYTES {
             self.send_orders()?;
         }
@@ -40,25 +40,25 @@ impl<T: Transport> Link<T> {
     }
 
     /// Waits until every order has been carried out. A reply that has not come then never will.
-    pub(crate) fn settle(&mut self) -> Result<()> {
+    pub(crate) fn wait_idle(&mut self) -> Result<()> {
         self.send_orders()?;
-        self.session.drain(&mut |ticket, words| _ = self.orders.replies.insert(ticket, words.to_vec()))
+        self.session.drain(&mut |reply_id, words| _ = self.orders.replies.insert(reply_id, words.to_vec()))
     }
 
     /// Takes a reply, if it has come. It ends with padding.
-    pub(crate) fn reply(&mut self, ticket: Ticket) -> Option<Vec<u8>> {
-        Some(self.orders.replies.remove(&ticket)?.into_iter().flat_map(u32::to_le_bytes).collect())
+    pub(crate) fn reply(&mut self, reply_id: PendingReply) -> Option<Vec<u8>> {
+        Some(self.orders.replies.remove(&reply_id)?.into_iter().flat_map(u32::to_le_bytes).collect())
     }
 
-    /// Ends a round of `asked` pieces of work, of which `lost` must be done again for want of a reply.
+    /// Ends a round of `asked` pieces of work, of which `lost` got no reply and must be sent again.
     pub(crate) fn end_round(&mut self, asked: usize, lost: usize) -> Result<()> {
         self.orders.replies.clear();
         self.session.traffic.retries += u64::from(lost > 0);
         let now = self.session.transport.now();
         if lost < asked {
-            self.orders.fruitless_since = None;
-        } else if now - *self.orders.fruitless_since.get_or_insert(now) > PATIENCE {
-            self.orders.fruitless_since = None;
+            self.orders.no_replies_since = None;
+        } else if now - *self.orders.no_replies_since.get_or_insert(now) > PATIENCE {
+            self.orders.no_replies_since = None;
             return Err(Error::device(NOISY));
         }
         Ok(())
@@ -73,6 +73,6 @@ impl<T: Transport> Link<T> {
         let mut bytes = std::mem::take(&mut self.orders.queue);
         bytes.resize(bytes.len().next_multiple_of(4), 0);
         let words = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-        self.session.send(words, true, &mut |ticket, words| _ = self.orders.replies.insert(ticket, words.to_vec()))
+        self.session.send(words, true, &mut |reply_id, words| _ = self.orders.replies.insert(reply_id, words.to_vec()))
     }
 }

@@ -22,7 +22,7 @@ const POLL_AFTER: Duration = Duration::from_millis(2);
 /// How long the host keeps trying while nothing gets through.
 pub const PATIENCE: Duration = Duration::from_secs(2);
 
-/// The most that one look at the link counts against [`PATIENCE`]: the program may have been suspended.
+/// The most time that one poll of the link counts against [`PATIENCE`], since the program may have been suspended.
 const LONGEST_LOOK: Duration = Duration::from_millis(500);
 
 /// How far ahead of `done` the host may be on a link that the board can hold back. Positions have 16 bits, and an

@@ -8,8 +8,8 @@ use hal6_protocol::packet::{BoardInfo, Status, TIME_STEP_LOG};
 /// The milliseconds that a task may go with no unit busy. `Flip` does so for one frame of video.
 const LONGEST_REST: u64 = 40;
 
-/// The milliseconds that busy units may go with nothing to show. Copying the largest target does
-/// so for about half a second.
+/// The milliseconds that units may stay busy while no counter advances. Copying the largest target does so for about
+/// half a second.
 const LONGEST_TOIL: u64 = 4000;
 
 #[derive(Default)]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use hal6_api::{Format, Rect, Result, Texture};
 use hal6_protocol::extended::{CopyFormat, CopyMode, CopySize};
 
-use super::{Board, Setback};
+use super::{Board, BoardError};
 use crate::Transport;
 use crate::convert::{TextureResource, Tiling};
 use crate::heap::Block;
@@ -57,7 +57,7 @@ fn strips(first: u32, count: u32, side: u32, padded: u32) -> Vec<Strip> {
 impl<T: Transport> Board<T> {
     /// A block with the texture's words, which no draw needs. If they are all about to be `replaced`, it may hold
     /// anything.
-    fn writable(&mut self, resource: &mut TextureResource, replaced: bool) -> Result<Arc<Block>, Setback> {
+    fn writable(&mut self, resource: &mut TextureResource, replaced: bool) -> Result<Arc<Block>, BoardError> {
         if let (None, Some(block)) = (resource.block_in_use(), resource.block()) {
             return Ok(block.clone());
         }
@@ -67,15 +67,16 @@ impl<T: Transport> Board<T> {
             let old = resource.on_board();
             let source = match &old.block {
                 Some(block) => block.address,
-                None => self.with_room(true, |board| board.place(&old.blob))?,
+                None => self.with_eviction(true, |board| board.make_resident(&old.blob))?,
             };
             self.link.copy_words(source, block.address, words)?;
         }
         Ok(block)
     }
 
-    /// Moves a texture out of a block that draws hold. The cache would take one address for one colour key.
-    pub fn unshare(&mut self, resource: &mut TextureResource) -> Result<(), Setback> {
+    /// Moves a texture out of a block that earlier draws hold, before its colour key changes. The texture cache stores
+    /// texels with the key applied, so one address cannot serve two keys.
+    pub fn unshare(&mut self, resource: &mut TextureResource) -> Result<(), BoardError> {
         self.writable(resource, false).map(|block| resource.move_to(block))
     }
 
@@ -86,7 +87,7 @@ impl<T: Transport> Board<T> {
         level: usize,
         to: Rect,
         (source, stride): (u32, u32),
-    ) -> Result<(), Setback> {
+    ) -> Result<(), BoardError> {
         let texture = resource.texture();
         let (tiling, format, (width, height)) = (Tiling::of(texture), texture.format(), texture.level_size(level));
         let replaced = texture.levels().len() == 1 && (to.width, to.height) == (width, height);
@@ -127,14 +128,14 @@ impl<T: Transport> Board<T> {
         level: usize,
         to: Rect,
         from: &Texture,
-    ) -> Result<(), Setback> {
+    ) -> Result<(), BoardError> {
         let color = |bytes: &[u8]| {
             let mut texel = bytes.iter().rev().fold(0, |texel, &byte| texel << 8 | u32::from(byte));
             let channels = copy_format(from.format()).1.into_iter().rev().zip([0, 8, 16, 24]);
-            channels.fold(0, |color, (bits, place)| {
+            channels.fold(0, |color, (bits, shift)| {
                 let channel = texel & ((1 << bits) - 1);
                 texel >>= bits;
-                color | channel << (8 - bits) << place
+                color | channel << (8 - bits) << shift
             })
         };
         let colors = Vec::from_iter(from.levels()[0].chunks(from.format().bits_per_texel() / 8).map(color));

@@ -1,9 +1,9 @@
-//! A pass's draws as commands, arranged so that little of them differs from one frame to the next.
+//! The command list of a pass, arranged so that little of it changes from one frame to the next.
 //!
-//! Each draw sets only the registers and constants that differ from the draw before. Its commands fall in two parts.
+//! Each draw sets only the registers and constants that differ from the draw before. Its commands are split in two.
 //! Those that do not depend on the camera make a blob of their own, which stays on the board for as long as the draw
-//! recurs. Those that do are gathered, for all draws, in one blob that is patched in each frame. A table of segments
-//! strings the parts together.
+//! recurs. Those that do are gathered, for all draws, in one blob that is patched in each frame. A table of segments (a
+//! scatter-gather list) chains the parts together.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
@@ -17,24 +17,24 @@ use crate::convert::{Batch, PreparedDraw};
 use crate::link::{Command, encode};
 
 /// The constants that change as the camera moves.
-const OF_THE_CAMERA: [DrawConstant; 7] = {
+const CAMERA_CONSTANTS: [DrawConstant; 7] = {
     use DrawConstant::*;
     [ToClip, WScale, Eye, FogDepth, FogRange, FogStart, FogScale]
 };
 
-/// The values last written to some numbered places.
+/// The value last written to each register or constant, so that an unchanged one is not written again.
 #[derive(Default)]
-pub struct Mirror(BTreeMap<usize, i64>);
+pub struct ShadowRegisters(BTreeMap<usize, i64>);
 
-impl Mirror {
+impl ShadowRegisters {
     /// Notes new values, and gives those that differ as runs of neighbours.
     fn update(&mut self, values: impl IntoIterator<Item = (usize, i64)>) -> Vec<(usize, Vec<i64>)> {
         let mut runs: Vec<(usize, Vec<i64>)> = Vec::new();
-        for (place, value) in BTreeMap::from_iter(values) {
-            if self.0.insert(place, value) != Some(value) {
+        for (address, value) in BTreeMap::from_iter(values) {
+            if self.0.insert(address, value) != Some(value) {
                 match runs.last_mut() {
-                    Some((first, run)) if *first + run.len() == place => run.push(value),
-                    _ => runs.push((place, vec![value])),
+                    Some((first, run)) if *first + run.len() == address => run.push(value),
+                    _ => runs.push((address, vec![value])),
                 }
             }
         }
@@ -57,14 +57,14 @@ impl Mirror {
 
 /// Where a batch's vertices are on the board, and its list of those that it uses.
 #[derive(Clone, Copy)]
-pub struct BatchPlaces {
+pub struct BatchAddresses {
     pub source: u32,
     pub list: Option<u32>,
 }
 
-/// Where all that a draw reads is.
-pub struct DrawPlaces {
-    pub batch: BatchPlaces,
+/// The addresses of everything that a draw reads.
+pub struct DrawAddresses {
+    pub batch: BatchAddresses,
     pub indices: Option<u32>,
     pub state: StateBlock,
 }
@@ -72,34 +72,47 @@ pub struct DrawPlaces {
 /// Writes commands for one draw after another.
 #[derive(Default)]
 pub struct Writer {
-    registers: Mirror,
-    constants: Mirror,
+    registers: ShadowRegisters,
+    constants: ShadowRegisters,
 }
 
 impl Writer {
     /// The commands that transform a batch, with those of its constants that are `wanted`.
-    pub fn transform(&mut self, batch: &Batch, places: BatchPlaces, wanted: impl Fn(usize) -> bool) -> Vec<Command> {
+    pub fn transform(
+        &mut self,
+        batch: &Batch,
+        addresses: BatchAddresses,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Vec<Command> {
         let mut commands =
             self.constants.set_constants(batch.constants.0.iter().copied().filter(|&(at, _)| wanted(at)));
         let mut registers = vec![
-            (Register::Vertices, places.source + (batch.used.start * batch.assembly.source_words.index()) as u32),
+            (Register::Vertices, addresses.source + (batch.used.start * batch.assembly.source_words.index()) as u32),
             (Register::VertexCount, batch.used.len() as u32),
-            (Register::Assembly, GatheredAssembly { assembly: batch.assembly, gathered: places.list.is_some() }.word()),
+            (
+                Register::Assembly,
+                GatheredAssembly { assembly: batch.assembly, gathered: addresses.list.is_some() }.word(),
+            ),
         ];
-        registers.extend(places.list.map(|list| (Register::Indices, list)));
+        registers.extend(addresses.list.map(|list| (Register::Indices, list)));
         commands.extend(self.registers.set_registers(&registers));
         commands.push(encode::run(Task::Transform));
         commands
     }
 
     /// The same for a whole draw.
-    pub fn draw(&mut self, draw: &PreparedDraw, places: &DrawPlaces, wanted: impl Fn(usize) -> bool) -> Vec<Command> {
-        let mut commands = self.transform(&draw.batch, places.batch, wanted);
+    pub fn draw(
+        &mut self,
+        draw: &PreparedDraw,
+        addresses: &DrawAddresses,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Vec<Command> {
+        let mut commands = self.transform(&draw.batch, addresses.batch, wanted);
         commands.extend(self.registers.set_registers(&[
-            (Register::Indices, places.indices.unwrap_or(0)),
+            (Register::Indices, addresses.indices.unwrap_or(0)),
             (Register::IndexCount, draw.index_count() as u32),
             (Register::FirstPrimitive, draw.primitives.start as u32),
-            (Register::State, places.state.word()),
+            (Register::State, addresses.state.word()),
         ]));
         commands.push(encode::run(Task::Assemble));
         commands
@@ -111,7 +124,7 @@ pub struct Entry {
     /// Runs of the camera's words: the factors of its matrix, and then the rest.
     pub camera: [Range<usize>; 2],
     /// Its other commands.
-    pub steady: Vec<u32>,
+    pub fixed: Vec<u32>,
 }
 
 /// A pass's commands, before they have addresses.
@@ -122,17 +135,17 @@ pub struct List {
 }
 
 impl List {
-    pub fn new(draws: &[PreparedDraw], places: &[DrawPlaces]) -> Self {
-        let of_the_camera = |at: usize| OF_THE_CAMERA.iter().any(|run| run.places().contains(&at));
+    pub fn new(draws: &[PreparedDraw], addresses: &[DrawAddresses]) -> Self {
+        let follows_camera = |at: usize| CAMERA_CONSTANTS.iter().any(|run| run.places().contains(&at));
         let (mut writer, mut own, mut shared) = (Writer::default(), Vec::new(), Vec::new());
         // Each buffer has its own centre, and so its own offsets. But its factors differ from the next buffer's only by
         // a power of two, so draws with the same matrices have few sets of factors between them.
         let mut factor_sets: HashMap<Vec<u32>, Range<usize>> = HashMap::new();
         let mut entries = Vec::with_capacity(draws.len());
-        for (draw, places) in draws.iter().zip(places) {
+        for (draw, addresses) in draws.iter().zip(addresses) {
             let mut matrix = [[0; 4]; 4];
             let mut others = Vec::new();
-            for &(at, value) in draw.batch.constants.0.iter().filter(|&&(at, _)| of_the_camera(at)) {
+            for &(at, value) in draw.batch.constants.0.iter().filter(|&&(at, _)| follows_camera(at)) {
                 match DrawConstant::ToClip.places().contains(&at) {
                     true => matrix[at % 4][at / 4] = value,
                     false => others.push((at, value)),
@@ -141,8 +154,8 @@ impl List {
             let factors = Vec::from_iter((0..3).flat_map(|column| encode::write_column(column, matrix[column])));
             let factors = factor_sets.entry(factors).or_insert_with_key(|words| append(&mut shared, words)).clone();
             let rest = [vec![encode::write_column(3, matrix[3])], writer.constants.set_constants(others)].concat();
-            let steady = writer.draw(draw, places, |at| !of_the_camera(at)).concat();
-            entries.push(Entry { camera: [factors, append(&mut own, &rest.concat())], steady });
+            let fixed = writer.draw(draw, addresses, |at| !follows_camera(at)).concat();
+            entries.push(Entry { camera: [factors, append(&mut own, &rest.concat())], fixed });
         }
         // The sets come last, since their number changes most often.
         for Entry { camera: [factors, _], .. } in &mut entries {

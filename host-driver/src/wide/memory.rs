@@ -1,7 +1,7 @@
-//! Gets blobs into the board's memory, and finds room there.
+//! Uploads blobs to the board's memory, and evicts others to make room.
 //!
-//! While a frame is drawn in the background, uploads to free memory go ahead. Whatever would change memory that the
-//! frame may be reading is put off until the next fence.
+//! While a frame is drawn in the background, uploads to free memory go ahead. A write to memory that the frame may be
+//! reading is deferred until the next fence.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use std::sync::Arc;
 use hal6_api::{Error, Result};
 
 use super::residents::Transfer;
-use super::{Board, Setback};
+use super::{Board, BoardError};
 use crate::Transport;
 use crate::blob::Blob;
 use crate::heap::Block;
@@ -47,40 +47,41 @@ impl<T: Transport> Board<T> {
     }
 
     /// Makes an attempt, and if that finds no room, another after a fence.
-    fn patiently<R>(&mut self, mut attempt: impl FnMut(&mut Self) -> Option<R>) -> Result<R, Setback> {
+    fn retry_after_fence<R>(&mut self, mut attempt: impl FnMut(&mut Self) -> Option<R>) -> Result<R, BoardError> {
         if let Some(found) = attempt(self) {
             return Ok(found);
         }
         self.fence()?;
-        attempt(self).ok_or(Setback::NoRoom)
+        attempt(self).ok_or(BoardError::OutOfMemory)
     }
 
-    /// Room for pixels that only the board has, which comes before anything that can be sent again.
-    pub fn allocate(&mut self, words: usize) -> Result<Block, Setback> {
-        match self.patiently(|board| board.heap.allocate(words)) {
-            Err(Setback::NoRoom) => self.reclaim()?,
+    /// Allocates memory for pixels that exist only on the board. It evicts blobs if it must, since those can be sent
+    /// again.
+    pub fn allocate(&mut self, words: usize) -> Result<Block, BoardError> {
+        match self.retry_after_fence(|board| board.heap.allocate(words)) {
+            Err(BoardError::OutOfMemory) => self.reclaim()?,
             other => return other,
         }
         // What the last pass used is the likeliest to be wanted again, so it goes last.
         let mut after_evicting = |all| self.residents.evict(all).then(|| self.heap.allocate(words))?;
         let block = self.heap.allocate(words).or_else(|| after_evicting(false)).or_else(|| after_evicting(true));
-        block.ok_or(Setback::NoRoom)
+        block.ok_or(BoardError::OutOfMemory)
     }
 
-    /// Runs `pass`. If memory runs out, runs it again without what it did not use, and if
-    /// `desperate`, once more from an empty memory.
-    pub fn with_room<R>(
+    /// Runs `pass`. If memory runs out, evicts the blobs that it did not use and runs it again. If that fails too and
+    /// `may_evict_all` is set, evicts every blob and runs it once more.
+    pub fn with_eviction<R>(
         &mut self,
-        desperate: bool,
-        mut pass: impl FnMut(&mut Self) -> Result<R, Setback>,
-    ) -> Result<R, Setback> {
+        may_evict_all: bool,
+        mut pass: impl FnMut(&mut Self) -> Result<R, BoardError>,
+    ) -> Result<R, BoardError> {
         self.residents.next_pass();
         let mut result = pass(self);
         for all in [false, true] {
-            if matches!(result, Err(Setback::NoRoom)) {
+            if matches!(result, Err(BoardError::OutOfMemory)) {
                 let screens = self.screens.len();
                 self.reclaim()?;
-                if ((desperate || !all) && self.residents.evict(all)) || self.screens.len() < screens {
+                if ((may_evict_all || !all) && self.residents.evict(all)) || self.screens.len() < screens {
                     result = pass(self);
                 }
             }
@@ -91,10 +92,12 @@ impl<T: Transport> Board<T> {
         result
     }
 
-    /// A blob's address. It is there for any command after the next fence.
-    pub(super) fn place(&mut self, blob: &Blob) -> Result<u32, Setback> {
+    /// Puts a blob in the board's memory if it is not there, and returns its address. It is valid for any command after
+    /// the next fence.
+    pub(super) fn make_resident(&mut self, blob: &Blob) -> Result<u32, BoardError> {
         let can_copy = self.link.is_extended();
-        let (address, transfer) = self.patiently(|board| board.residents.place(blob, &board.heap, can_copy))?;
+        let (address, transfer) =
+            self.retry_after_fence(|board| board.residents.make_resident(blob, &board.heap, can_copy))?;
         match transfer {
             Transfer::None => {}
             Transfer::Upload => self.link.write_memory(address, blob.words())?,
@@ -105,29 +108,29 @@ impl<T: Transport> Board<T> {
         Ok(address)
     }
 
-    /// Sends a blob now. It pushes out nothing that the program still holds.
+    /// Uploads a blob now. It evicts nothing that the program still holds.
     pub fn preload(&mut self, blob: &Blob) -> Result<()> {
         self.residents.next_pass();
-        let mut placed = self.place(blob);
-        if matches!(placed, Err(Setback::NoRoom)) {
+        let mut result = self.make_resident(blob);
+        if matches!(result, Err(BoardError::OutOfMemory)) {
             self.residents.evict_abandoned();
-            placed = self.place(blob);
+            result = self.make_resident(blob);
         }
         if !self.patches.is_empty() {
             self.fence()?;
         }
-        match placed {
+        match result {
             Ok(_) => self.link.flush(),
-            Err(setback) => Err(setback.into_refusal(format_args!("{} bytes to preload", 4 * blob.words().len()))),
+            Err(error) => Err(error.into_error(format_args!("{} bytes to preload", 4 * blob.words().len()))),
         }
     }
 }
 
-impl Setback {
+impl BoardError {
     /// The error for a call that has changed nothing, and that needed room for `what`.
-    pub fn into_refusal(self, what: impl std::fmt::Display) -> Error {
+    pub fn into_error(self, what: impl std::fmt::Display) -> Error {
         match self {
-            Self::NoRoom => Error::Invalid(format!("the board's memory has no room for {what}")),
+            Self::OutOfMemory => Error::Invalid(format!("the board's memory has no room for {what}")),
             Self::Failed(error) => error,
         }
     }

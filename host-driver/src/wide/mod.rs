@@ -1,14 +1,16 @@
-//! The wide profile's board, which has memory of its own. The driver remembers what that holds, so
-//! that nothing is sent which is there already.
+//! The driver of the wide profile, whose board has memory of its own. The driver tracks what that memory holds, so that
+//! it never sends what is there already.
 //!
-//! A bitstream from before the extended commands still draws. It is sent each frame's commands whole, and each frame
-//! is finished before the next begins.
+//! The *arena* is the memory in which the board stores a pass's transformed vertices and bins.
+//!
+//! A bitstream that lacks the extended commands still draws. It is sent each frame's commands whole, and each frame is
+//! finished before the next begins.
 
 mod copy;
+mod counters;
 mod list;
 mod memory;
 mod residents;
-mod tally;
 
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
@@ -19,10 +21,10 @@ use hal6_protocol::extended::{DisplayFrame, Work};
 use hal6_protocol::layout::Packed;
 use hal6_protocol::memory::TILE_SIZE;
 
-use self::list::{BatchPlaces, DrawPlaces, List, Mirror, Writer};
+pub use self::counters::CounterTotals;
+use self::list::{BatchAddresses, DrawAddresses, List, ShadowRegisters, Writer};
 use self::memory::Patch;
 use self::residents::Residents;
-pub use self::tally::Tally;
 use crate::Transport;
 use crate::blob::{Blob, History};
 use crate::convert::{Batch, BoardTexture, PreparedDraw};
@@ -32,27 +34,29 @@ use crate::link::Link;
 /// The passes of a frame whose commands are remembered for the next. After that many, a new frame counts as begun.
 const REMEMBERED_PASSES: usize = 16;
 
-/// The share of the free memory that the arena takes if frames overlap. The rest is for the next frame's uploads.
-const ARENA_SHARE: f64 = 0.75;
+/// The fraction of the free memory that the arena takes if frames overlap. The rest is for the next frame's uploads.
+const ARENA_FRACTION: f64 = 0.75;
 
-/// Why work was not done.
-pub enum Setback {
+/// An error that tells running out of memory, which can be retried after evicting, from any other failure.
+pub enum BoardError {
     /// The board's memory ran out. No pixel has changed.
-    NoRoom,
+    OutOfMemory,
     Failed(Error),
 }
 
-impl From<Error> for Setback {
+impl From<Error> for BoardError {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
 }
 
-impl From<Setback> for Error {
-    fn from(setback: Setback) -> Self {
-        match setback {
-            Setback::NoRoom => Self::device("the board's memory is too small for this target and what is drawn on it"),
-            Setback::Failed(error) => error,
+impl From<BoardError> for Error {
+    fn from(error: BoardError) -> Self {
+        match error {
+            BoardError::OutOfMemory => {
+                Self::device("the board's memory is too small for this target and what is drawn on it")
+            }
+            BoardError::Failed(error) => error,
         }
     }
 }
@@ -70,13 +74,13 @@ pub struct Pass<'a> {
 
 pub struct Board<T> {
     pub link: Link<T>,
-    pub tally: Tally,
+    pub counters: CounterTotals,
     pub presentation: Presentation,
     heap: Heap,
     residents: Residents,
     patches: Vec<Patch>,
-    /// The registers that describe a pass. Those of a draw are its list's affair.
-    registers: Mirror,
+    /// The registers that describe a pass. Those of a draw are set by its command list.
+    registers: ShadowRegisters,
     /// For each pass of a frame, the last versions of its camera's commands and of its table.
     lists: Box<[[History; 2]; REMEMBERED_PASSES]>,
     passes: usize,
@@ -108,15 +112,15 @@ fn resource_words(draws: &[PreparedDraw]) -> usize {
 impl<T: Transport> Board<T> {
     pub fn new(mut link: Link<T>) -> Result<Self, Error> {
         link.start_counting_frames()?;
-        let (tally, heap) = (Tally::start(&mut link)?, Heap::new(link.info().memory_words.word()));
+        let (counters, heap) = (CounterTotals::start(&mut link)?, Heap::new(link.info().memory_words.word()));
         Ok(Self {
             link,
-            tally,
+            counters,
             presentation: Presentation::default(),
             heap,
             residents: Residents::default(),
             patches: Vec::new(),
-            registers: Mirror::default(),
+            registers: ShadowRegisters::default(),
             lists: Default::default(),
             passes: 0,
             screens: VecDeque::new(),
@@ -134,19 +138,19 @@ impl<T: Transport> Board<T> {
         }
     }
 
-    /// Waits until all is drawn, and brings the tally up to date.
-    pub fn settle(&mut self) -> Result<(), Error> {
-        if self.tally.is_behind { self.tally.update(&mut self.link).map(drop) } else { Ok(()) }
+    /// Waits until everything is drawn, and brings the counter totals up to date.
+    pub fn wait_idle(&mut self) -> Result<(), Error> {
+        if self.counters.is_behind { self.counters.update(&mut self.link).map(drop) } else { Ok(()) }
     }
 
     fn set_registers(&mut self, values: &[(Register, u32)]) -> Result<(), Error> {
         self.link.push_all(self.registers.set_registers(values))
     }
 
-    /// Empties the bins, and gives them a share of the memory that is left.
-    fn begin(&mut self, share: f64) -> Result<Block, Setback> {
+    /// Empties the bins, and gives the arena this fraction of the free memory.
+    fn begin(&mut self, fraction: f64) -> Result<Block, BoardError> {
         self.fence()?;
-        let arena = self.heap.allocate_most(share).ok_or(Setback::NoRoom)?;
+        let arena = self.heap.allocate_most(fraction).ok_or(BoardError::OutOfMemory)?;
         // The address after the last word of memory would not fit its register.
         self.set_registers(&[
             (Register::ArenaStart, arena.address),
@@ -157,42 +161,42 @@ impl<T: Transport> Board<T> {
     }
 
     /// Waits for the board, and finds out whether the arena was large enough.
-    fn check_arena(&mut self) -> Result<(), Setback> {
-        match self.tally.update(&mut self.link)?.get(Counter::Overflow) {
+    fn check_arena(&mut self) -> Result<(), BoardError> {
+        match self.counters.update(&mut self.link)?.get(Counter::Overflow) {
             0 => Ok(()),
-            _ => Err(Setback::NoRoom),
+            _ => Err(BoardError::OutOfMemory),
         }
     }
 
-    fn place_batch(&mut self, batch: &Batch) -> Result<BatchPlaces, Setback> {
-        let list = batch.list.as_ref().map(|list| self.place(list)).transpose()?;
-        Ok(BatchPlaces { source: self.place(&batch.source)?, list })
+    fn upload_batch(&mut self, batch: &Batch) -> Result<BatchAddresses, BoardError> {
+        let list = batch.list.as_ref().map(|list| self.make_resident(list)).transpose()?;
+        Ok(BatchAddresses { source: self.make_resident(&batch.source)?, list })
     }
 
-    fn place_draw(&mut self, draw: &PreparedDraw) -> Result<DrawPlaces, Setback> {
+    fn upload_draw(&mut self, draw: &PreparedDraw) -> Result<DrawAddresses, BoardError> {
         let state = draw.pixel_state.link(|texture: &BoardTexture| match &texture.block {
             Some(block) => Ok(block.address),
-            None => self.place(&texture.blob),
+            None => self.make_resident(&texture.blob),
         })?;
-        let state = StateBlock { address: self.place(&state)?.into(), words: state.words().len().into() };
-        let indices = draw.indices.as_ref().map(|indices| self.place(indices)).transpose()?;
-        Ok(DrawPlaces { batch: self.place_batch(&draw.batch)?, indices, state })
+        let state = StateBlock { address: self.make_resident(&state)?.into(), words: state.words().len().into() };
+        let indices = draw.indices.as_ref().map(|indices| self.make_resident(indices)).transpose()?;
+        Ok(DrawAddresses { batch: self.upload_batch(&draw.batch)?, indices, state })
     }
 
     /// Puts a list in memory. Gives its table's address and length.
-    fn place_list(&mut self, list: List) -> Result<(u32, usize), Setback> {
+    fn upload_list(&mut self, list: List) -> Result<(u32, usize), BoardError> {
         let [camera, earlier_tables] = self.lists[self.passes].clone();
         let camera = Blob::after(list.camera, camera);
-        let camera_address = self.place(&camera)?;
+        let camera_address = self.make_resident(&camera)?;
         let mut table = Vec::new();
         for entry in list.entries {
             table.extend(entry.camera.into_iter().flat_map(|words| list::segments(camera_address, words)));
-            let words = 0..entry.steady.len();
-            table.extend(list::segments(self.place(&Blob::new(entry.steady))?, words));
+            let words = 0..entry.fixed.len();
+            table.extend(list::segments(self.make_resident(&Blob::new(entry.fixed))?, words));
         }
         let table = Blob::after(table, earlier_tables);
         self.lists[self.passes] = [camera.history(), table.history()];
-        Ok((self.place(&table)?, table.words().len()))
+        Ok((self.make_resident(&table)?, table.words().len()))
     }
 
     /// The `Frame` register, with the options of a flip.
@@ -214,22 +218,22 @@ impl<T: Transport> Board<T> {
 
     /// Bins the draws and renders the tiles. If frames overlap, it waits for the board only if the arena might run out,
     /// and then only until the draws are binned.
-    pub fn render(&mut self, draws: &[PreparedDraw], pass: &Pass) -> Result<(), Setback> {
+    pub fn render(&mut self, draws: &[PreparedDraw], pass: &Pass) -> Result<(), BoardError> {
         // Finding this out by trying would take as long as sending nearly all of them.
         let buffers = pass.color.words + pass.depth.map_or(0, |depth| depth.words);
         if resource_words(draws) + buffers as usize > self.link.info().memory_words.index() {
-            return Err(Setback::NoRoom);
+            return Err(BoardError::OutOfMemory);
         }
-        let places = draws.iter().map(|draw| self.place_draw(draw)).collect::<Result<Vec<_>, _>>()?;
+        let addresses = draws.iter().map(|draw| self.upload_draw(draw)).collect::<Result<Vec<_>, _>>()?;
         let stored = self.link.is_extended() && !draws.is_empty();
-        let table = stored.then(|| self.place_list(List::new(draws, &places))).transpose()?;
+        let table = stored.then(|| self.upload_list(List::new(draws, &addresses))).transpose()?;
 
-        let arena = self.begin(if self.overlaps() { ARENA_SHARE } else { 1.0 })?;
+        let arena = self.begin(if self.overlaps() { ARENA_FRACTION } else { 1.0 })?;
         if let Some((address, segments)) = table {
             self.link.call(address, segments)?;
         } else {
             let mut writer = Writer::default();
-            self.link.push_all(draws.iter().zip(&places).flat_map(|(draw, at)| writer.draw(draw, at, |_| true)))?;
+            self.link.push_all(draws.iter().zip(&addresses).flat_map(|(draw, at)| writer.draw(draw, at, |_| true)))?;
         }
         let mut registers = vec![
             (Register::Frame, self.display(pass.frame)),
@@ -243,18 +247,18 @@ impl<T: Transport> Board<T> {
 
         let work = Work { render: true, flip: pass.show };
         self.heap.hold_frees();
-        self.tally.is_behind = true;
+        self.counters.is_behind = true;
         if !self.link.is_extended() {
             self.link.run(Task::Render)?;
             self.check_arena()?;
             pass.show.then(|| self.link.run(Task::Flip)).transpose()?;
-        } else if !self.overlaps() || self.tally.is_due(&self.link) {
+        } else if !self.overlaps() || self.counters.is_due(&self.link) {
             self.link.start(work)?;
             self.check_arena()?;
         } else if arena_bound(draws, pass.frame) <= u64::from(arena.words) {
             self.link.start(work)?;
         } else if self.link.read_overflow_and_start(work)? {
-            return Err(Setback::NoRoom);
+            return Err(BoardError::OutOfMemory);
         }
         if pass.show {
             self.shown(pass.color)?;
@@ -288,10 +292,10 @@ impl<T: Transport> Board<T> {
     }
 
     /// Transforms a batch, and reads its records back.
-    pub fn process(&mut self, batch: &Batch) -> Result<Vec<u32>, Setback> {
-        let places = self.place_batch(batch)?;
+    pub fn process(&mut self, batch: &Batch) -> Result<Vec<u32>, BoardError> {
+        let addresses = self.upload_batch(batch)?;
         let arena = self.begin(1.0)?;
-        self.link.push_all(Writer::default().transform(batch, places, |_| true))?;
+        self.link.push_all(Writer::default().transform(batch, addresses, |_| true))?;
         self.check_arena()?;
         Ok(self.link.read_memory(arena.address, batch.used.len() * batch.assembly.record_words.index())?)
     }

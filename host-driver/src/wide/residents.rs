@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::blob::{Blob, Holder};
+use crate::blob::{Blob, WeakBlob};
 use crate::heap::{Block, Heap};
 
 /// The words of a `WriteMemory` before its data.
@@ -30,10 +30,10 @@ pub enum Transfer {
 #[derive(Debug)]
 struct Resident {
     words: Arc<[u32]>,
-    meaning: u64,
+    decode_tag: u64,
     block: Block,
-    /// The blobs with these words that have been placed.
-    holders: Vec<Holder>,
+    /// The blobs with these words that have been made resident.
+    holders: Vec<WeakBlob>,
     /// The last pass and the last frame that used it.
     pass: u64,
     frame: u64,
@@ -41,25 +41,25 @@ struct Resident {
 
 impl Resident {
     fn is_held(&self) -> bool {
-        self.holders.iter().any(Holder::is_alive)
+        self.holders.iter().any(WeakBlob::is_alive)
     }
 }
 
 #[derive(Debug, Default)]
 pub struct Residents {
-    /// By digest. One whose digest is taken has the next free key.
-    places: HashMap<u64, Resident>,
+    /// After a collision of digests, a blob has the next free key.
+    by_digest: HashMap<u64, Resident>,
     pass: u64,
     frame: u64,
 }
 
-/// The runs of `new` that differ from `old`. A run goes on over a gap that costs no more than a new command.
+/// The runs of `new` that differ from `old`. Two runs are merged if resending the gap costs no more than a new command.
 fn differences(old: &[u32], new: &[u32]) -> Vec<Range<usize>> {
     let mut runs: Vec<Range<usize>> = Vec::new();
-    for place in (0..new.len()).filter(|&place| old.get(place) != Some(&new[place])) {
+    for offset in (0..new.len()).filter(|&offset| old.get(offset) != Some(&new[offset])) {
         match runs.last_mut() {
-            Some(run) if place - run.end <= WRITE_OVERHEAD => run.end = place + 1,
-            _ => runs.push(place..place + 1),
+            Some(run) if offset - run.end <= WRITE_OVERHEAD => run.end = offset + 1,
+            _ => runs.push(offset..offset + 1),
         }
     }
     runs
@@ -76,31 +76,31 @@ impl Residents {
 
     pub fn next_frame(&mut self) {
         self.frame += 1;
-        let is_wanted = |resident: &Resident| resident.holders.iter().any(Holder::is_wanted);
-        self.places.retain(|_, resident| is_wanted(resident) || resident.frame + Self::GRACE >= self.frame);
+        let is_wanted = |resident: &Resident| resident.holders.iter().any(WeakBlob::is_wanted);
+        self.by_digest.retain(|_, resident| is_wanted(resident) || resident.frame + Self::GRACE >= self.frame);
     }
 
     /// A blob's address, and how to get it there. `None` if there is no room. Only a board that `can_copy` is
     /// asked to.
-    pub fn place(&mut self, blob: &Blob, heap: &Heap, can_copy: bool) -> Option<(u32, Transfer)> {
+    pub fn make_resident(&mut self, blob: &Blob, heap: &Heap, can_copy: bool) -> Option<(u32, Transfer)> {
         let is_blob = |resident: &Resident| {
             resident.holders.iter().any(|holder| holder.holds(blob))
-                || (resident.meaning, &resident.words) == (blob.meaning(), blob.words())
+                || (resident.decode_tag, &resident.words) == (blob.decode_tag(), blob.words())
         };
         let mut key = blob.digest();
-        while self.places.get(&key).is_some_and(|resident| !is_blob(resident)) {
+        while self.by_digest.get(&key).is_some_and(|resident| !is_blob(resident)) {
             key = key.wrapping_add(1);
         }
-        let (block, mut holders, transfer) = match self.places.remove(&key) {
+        let (block, mut holders, transfer) = match self.by_digest.remove(&key) {
             Some(resident) => (resident.block, resident.holders, Transfer::None),
             None => self.admit(blob, heap, can_copy).map(|(block, transfer)| (block, Vec::new(), transfer))?,
         };
         holders.retain(|holder| holder.is_wanted() && !holder.holds(blob));
-        holders.push(blob.note_placed());
+        holders.push(blob.note_resident());
         let (address, words) = (block.address, blob.words().clone());
-        self.places.insert(
+        self.by_digest.insert(
             key,
-            Resident { words, meaning: blob.meaning(), block, holders, pass: self.pass, frame: self.frame },
+            Resident { words, decode_tag: blob.decode_tag(), block, holders, pass: self.pass, frame: self.frame },
         );
         Some((address, transfer))
     }
@@ -109,7 +109,7 @@ impl Residents {
     fn admit(&mut self, blob: &Blob, heap: &Heap, can_copy: bool) -> Option<(Block, Transfer)> {
         let words = blob.words();
         let candidates = blob.earlier().digests().filter_map(|key| {
-            let old = self.places.get(&key)?;
+            let old = self.by_digest.get(&key)?;
             let spare = !old.is_held() && old.pass != self.pass && old.block.words as usize >= words.len();
             let runs =
                 (spare || (can_copy && old.words.len() == words.len())).then(|| differences(&old.words, words))?;
@@ -119,9 +119,9 @@ impl Residents {
             worthwhile.then_some((if spare { cost } else { 2 * cost + 16 }, key, spare, runs))
         });
         Some(match candidates.min_by_key(|&(cost, ..)| cost) {
-            Some((_, key, true, runs)) => (self.places.remove(&key)?.block, Transfer::Patch { copy: None, runs }),
+            Some((_, key, true, runs)) => (self.by_digest.remove(&key)?.block, Transfer::Patch { copy: None, runs }),
             Some((_, key, false, runs)) => {
-                (heap.allocate(words.len())?, Transfer::Patch { copy: Some(self.places[&key].block.address), runs })
+                (heap.allocate(words.len())?, Transfer::Patch { copy: Some(self.by_digest[&key].block.address), runs })
             }
             None => (heap.allocate(words.len())?, Transfer::Upload),
         })
@@ -129,14 +129,14 @@ impl Residents {
 
     /// Frees what this pass has not used, or with `all`, everything. Says whether that was anything.
     pub fn evict(&mut self, all: bool) -> bool {
-        let before = self.places.len();
-        self.places.retain(|_, resident| !all && resident.pass == self.pass);
-        self.places.len() < before
+        let before = self.by_digest.len();
+        self.by_digest.retain(|_, resident| !all && resident.pass == self.pass);
+        self.by_digest.len() < before
     }
 
     /// Frees what the program has let go of.
     pub fn evict_abandoned(&mut self) {
-        self.places.retain(|_, resident| resident.is_held());
+        self.by_digest.retain(|_, resident| resident.is_held());
     }
 }
 
@@ -148,45 +148,51 @@ mod tests {
     fn equal_blobs_are_sent_once_and_forgotten_after_a_while() {
         let (heap, mut residents) = (Heap::new(1024), Residents::default());
         let kept = Blob::new(vec![7]);
-        assert_eq!(residents.place(&kept, &heap, true), Some((0, Transfer::Upload)));
-        assert_eq!(residents.place(&Blob::new(vec![1, 2]), &heap, true), Some((64, Transfer::Upload)));
+        assert_eq!(residents.make_resident(&kept, &heap, true), Some((0, Transfer::Upload)));
+        assert_eq!(residents.make_resident(&Blob::new(vec![1, 2]), &heap, true), Some((64, Transfer::Upload)));
         residents.next_frame();
-        assert_eq!(residents.place(&Blob::new(vec![1, 2]), &heap, true), Some((64, Transfer::None)));
+        assert_eq!(residents.make_resident(&Blob::new(vec![1, 2]), &heap, true), Some((64, Transfer::None)));
         (0..=Residents::GRACE).for_each(|_| residents.next_frame());
-        assert_eq!(residents.place(&Blob::new(vec![1, 2]), &heap, true), Some((64, Transfer::Upload)));
-        assert_eq!(residents.place(&kept, &heap, true), Some((0, Transfer::None)));
+        assert_eq!(residents.make_resident(&Blob::new(vec![1, 2]), &heap, true), Some((64, Transfer::Upload)));
+        assert_eq!(residents.make_resident(&kept, &heap, true), Some((0, Transfer::None)));
     }
 
     #[test]
     fn a_new_version_overwrites_an_old_one_only_if_nothing_needs_that() {
         let (heap, mut residents) = (Heap::new(1024), Residents::default());
-        let changed = |old: &Blob, places: &[usize]| {
+        let changed = |old: &Blob, offsets: &[usize]| {
             let mut words = old.words().to_vec();
-            places.iter().for_each(|&place| words[place] += 1);
+            offsets.iter().for_each(|&offset| words[offset] += 1);
             Blob::after(words, old.history())
         };
         let first = Blob::new(vec![0; 64]);
-        residents.place(&first, &heap, true);
+        residents.make_resident(&first, &heap, true);
         residents.next_pass();
 
         let second = changed(&first, &[3, 6, 10]);
         let patch = Transfer::Patch { copy: Some(0), runs: vec![3..7, 10..11] };
-        assert_eq!(residents.place(&second, &heap, true), Some((64, patch)));
+        assert_eq!(residents.make_resident(&second, &heap, true), Some((64, patch)));
         let third = changed(&second, &[20, 40]);
         drop(second);
-        assert_eq!(residents.place(&third, &heap, false), Some((128, Transfer::Upload)), "this pass uses the second");
+        assert_eq!(
+            residents.make_resident(&third, &heap, false),
+            Some((128, Transfer::Upload)),
+            "this pass uses the second"
+        );
 
         residents.next_pass();
         let fourth = changed(&third, &[0, 63]);
         drop(third);
         let patch = Transfer::Patch { copy: None, runs: vec![0..1, 63..64] };
-        assert_eq!(residents.place(&fourth, &heap, true), Some((128, patch)));
+        assert_eq!(residents.make_resident(&fourth, &heap, true), Some((128, patch)));
 
         // A resource that changes while nothing draws it is still patched, however much later.
         let unseen = (0..20).fold(fourth, |old, _| changed(&old, &[5]));
         (0..20).for_each(|_| residents.next_frame());
         residents.next_pass();
-        let Some((128, Transfer::Patch { copy: None, runs })) = residents.place(&unseen, &heap, true) else { panic!() };
+        let Some((128, Transfer::Patch { copy: None, runs })) = residents.make_resident(&unseen, &heap, true) else {
+            panic!()
+        };
         assert_eq!((runs.len(), runs[0].clone()), (1, 5..6));
     }
 }

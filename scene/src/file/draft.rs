@@ -42,7 +42,7 @@ impl Draft {
 /// Adds a command, and notes the node that it was read from.
 pub fn push(draft: &mut Draft, node: &Node, command: Command) -> Result<()> {
     draft.scene.commands.push(command);
-    draft.scene.origin.places.push(node.to_string());
+    draft.scene.origin.locations.push(node.to_string());
     Ok(())
 }
 

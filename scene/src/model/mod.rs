@@ -26,7 +26,7 @@ use crate::limits::Budget;
 #[derive(Default)]
 struct Model {
     parts: Vec<Part>,
-    /// By their places in the file. `None` stands for an image that could not be read.
+    /// By their indices in the file. `None` stands for an image that could not be read.
     textures: BTreeMap<String, Option<Texture>>,
     /// The libraries, buffers and images that it names, whether or not they are drawn.
     files: Vec<PathBuf>,
@@ -39,7 +39,7 @@ struct Model {
 /// A list of points, lines or triangles with one finish. It may be of any length.
 struct Part {
     /// Where it is in the file, for messages.
-    place: String,
+    location: String,
     primitive: Primitive,
     points: Vec<Point>,
     indices: Vec<u32>,
@@ -106,7 +106,7 @@ impl Model {
     fn add_part(&mut self, mut part: Part, crease: f32) -> Result<()> {
         self.budget.add_part()?;
         for point in part.points.iter_mut().filter(|point| !point.uv.is_finite()) {
-            let warning = || format!("{}: a texture coordinate is not finite; using 0 for each such", part.place);
+            let warning = || format!("{}: a texture coordinate is not finite; using 0 for each such", part.location);
             self.warnings.once("texture coordinate", warning);
             point.uv = Vec2::select(point.uv.is_finite_mask(), point.uv, Vec2::ZERO);
         }
@@ -131,23 +131,23 @@ impl Model {
         Ok(self.textures[name].as_ref())
     }
 
-    /// Warns that the part at `place` is drawn without its texture, for want of coordinates.
-    fn warn_of_no_uv(&mut self, place: &str) {
+    /// Warns that the part at `location` is drawn without its texture, for want of coordinates.
+    fn warn_of_no_uv(&mut self, location: &str) {
         let warning =
-            || format!("{place}: there are no texture coordinates; drawing any such part without its texture");
+            || format!("{location}: there are no texture coordinates; drawing any such part without its texture");
         self.warnings.once("no coordinates", warning);
     }
 }
 
-/// The distinct corners, in the order that they first come, and the place among those of each corner.
+/// The distinct corners, in the order that they first come, and each corner's index among those.
 fn index<T: Copy + Eq + Hash>(corners: Vec<T>) -> (Vec<T>, Vec<u32>) {
-    let (mut distinct, mut place_of) = (Vec::new(), HashMap::new());
-    let place = |corner| {
-        *place_of.entry(corner).or_insert_with(|| {
+    let (mut distinct, mut index_of) = (Vec::new(), HashMap::new());
+    let index = |corner| {
+        *index_of.entry(corner).or_insert_with(|| {
             distinct.push(corner);
             distinct.len() as u32 - 1
         })
     };
-    let indices = corners.into_iter().map(place).collect();
+    let indices = corners.into_iter().map(index).collect();
     (distinct, indices)
 }

@@ -18,7 +18,7 @@ const AMBIENT: Color = Color::rgb(0x50, 0x50, 0x54);
 const TOWARDS_CAMERA: Vec3 = Vec3::new(0.55, 0.42, -0.8);
 /// The field of view from top to bottom, in radians.
 const FIELD_OF_VIEW: f32 = 0.6;
-/// The share of the picture's width or height that the model may fill.
+/// The fraction of the picture's width or height that the model may fill.
 const FILL: f32 = 0.95;
 
 impl Model {
@@ -35,10 +35,10 @@ impl Model {
             let next = settings_for(part);
             draws.extend(next.iter().filter(|command| !settings.contains(*command)).cloned());
             settings = next;
-            for mesh in meshes_of(part, &placement).at(&part.place)? {
+            for mesh in meshes_of(part, &placement).at(&part.location)? {
                 let name = format!("part{}", scene.meshes.len());
                 draws.push(Command::draw(&name));
-                scene.origin.mesh_places.insert(name.clone(), part.place.clone());
+                scene.origin.mesh_locations.insert(name.clone(), part.location.clone());
                 scene.meshes.insert(name, mesh);
             }
         }
@@ -48,7 +48,7 @@ impl Model {
         scene.commands.extend(set_up.map(Command::Set).chain(draws));
         scene.textures = self.textures.into_iter().filter_map(|(name, texture)| Some((name, texture?))).collect();
         scene.remove_unused();
-        scene.origin.texture_places = scene.textures.keys().map(|name| (name.clone(), name.clone())).collect();
+        scene.origin.texture_locations = scene.textures.keys().map(|name| (name.clone(), name.clone())).collect();
         scene.origin.warnings = self.warnings.lines;
         scene.origin.named = self.files;
         scene.origin.is_model = true;
@@ -73,7 +73,7 @@ impl Placement {
     }
 
     /// Negating z turns right-handed into left-handed, and leaves the model's left on its left.
-    fn place(&self, point: &Point) -> (Vec3, Vec3) {
+    fn apply(&self, point: &Point) -> (Vec3, Vec3) {
         let flip = Vec3::new(1.0, 1.0, -1.0);
         (((point.position - self.centre) / self.radius).as_vec3() * flip, point.normal.normalize_or_zero() * flip)
     }
@@ -92,7 +92,7 @@ fn meshes_of(part: &Part, placement: &Placement) -> Result<Vec<Mesh>> {
     };
     let vertex = |index: u32| {
         let point = &part.points[index as usize];
-        let (position, normal) = placement.place(point);
+        let (position, normal) = placement.apply(point);
         let channels = (point.color * part.finish.color * 255.0).round().to_array();
         let mut vertex =
             Vertex { position, normal, diffuse: channels.map(|channel| channel as u8).into(), ..Vertex::default() };

@@ -68,7 +68,7 @@ fn tiles_are_shown_as_they_come_and_a_stall_names_the_next() {
 
 #[test]
 fn a_stall_in_an_earlier_phase_is_named_too() {
-    for (share, work) in [(0.04, "the engine's"), (0.3, "to survey the part at")] {
+    for (share, work) in [(0.04, "the engine's"), (0.3, "to run the prefetch pass of the part at")] {
         let (error, _) = stall(&pages::minified(), share);
         assert!(error.contains(work), "{error}");
     }

@@ -62,14 +62,14 @@ impl Sketch {
 }
 
 impl<T: Copy> Picture<T> {
-    /// The pixel at a place of the full-size target, and its name for a message.
+    /// The pixel at a position in the full-size target, and its name for a message.
     fn at(&self, (x, y): (u32, u32)) -> (T, String) {
         assert!(x % self.reduction == 0 && y % self.reduction == 0, "the reduced target has no pixel at ({x}, {y})");
         (self.pixels[(x / self.reduction, y / self.reduction)], format!("with {}, pixel ({x}, {y})", self.variant))
     }
 
-    /// The place of every pixel.
-    pub fn places(&self) -> impl Iterator<Item = (u32, u32)> {
+    /// The position of every pixel.
+    pub fn positions(&self) -> impl Iterator<Item = (u32, u32)> {
         let (width, step) = (self.pixels.width(), self.reduction);
         (0..width * self.pixels.height()).map(move |i| (i % width * step, i / width * step))
     }
@@ -77,20 +77,20 @@ impl<T: Copy> Picture<T> {
 
 impl Picture<Color> {
     /// Holds a pixel to `0xAARRGGBB`.
-    pub fn argb(&self, place: (u32, u32), expected: u32, tolerance: u8) -> Checked {
-        let (found, what) = self.at(place);
+    pub fn argb(&self, pixel: (u32, u32), expected: u32, tolerance: u8) -> Checked {
+        let (found, what) = self.at(pixel);
         expect_color(what, found, expected, tolerance)
     }
 
     /// Holds a pixel to `0xRRGGBB`.
-    pub fn rgb(&self, place: (u32, u32), expected: u32, tolerance: u8) -> Checked {
-        let (found, what) = self.at(place);
+    pub fn rgb(&self, pixel: (u32, u32), expected: u32, tolerance: u8) -> Checked {
+        let (found, what) = self.at(pixel);
         expect_color(what, Color(found.0 & 0xff_ffff), expected & 0xff_ffff, tolerance)
     }
 
     /// Holds red, green and blue each to a range.
-    pub fn between(&self, place: (u32, u32), least: u32, most: u32) -> Checked {
-        let (found, what) = self.at(place);
+    pub fn between(&self, pixel: (u32, u32), least: u32, most: u32) -> Checked {
+        let (found, what) = self.at(pixel);
         let [channels, low, high] = [found, Color(least), Color(most)].map(Color::to_rgba);
         let inside = (0..3).all(|i| (low[i]..=high[i]).contains(&channels[i]));
         expect(inside, what, found, format_args!("{least:#08x} to {most:#08x}"))
@@ -98,7 +98,7 @@ impl Picture<Color> {
 
     /// Holds every pixel to `expected(x, y)`.
     pub fn all(&self, tolerance: u8, expected: impl Fn(u32, u32) -> u32) -> Checked {
-        self.places().try_for_each(|(x, y)| self.rgb((x, y), expected(x, y), tolerance))
+        self.positions().try_for_each(|(x, y)| self.rgb((x, y), expected(x, y), tolerance))
     }
 
     /// Holds every pixel to white where it is `drawn`, and to black elsewhere.
@@ -114,15 +114,15 @@ impl Picture<Color> {
 
 impl Picture<DepthStencil> {
     /// Holds a pixel to a depth from 0 to 1, within `tolerance` codes.
-    pub fn depth(&self, place: (u32, u32), expected: f64, tolerance: u32) -> Checked {
-        let (found, what) = self.at(place);
+    pub fn depth(&self, pixel: (u32, u32), expected: f64, tolerance: u32) -> Checked {
+        let (found, what) = self.at(pixel);
         let code = (expected * f64::from(DepthStencil::FARTHEST)).round() as u32;
         expect(found.depth.abs_diff(code) <= tolerance, what, found, format_args!("depth {code} ±{tolerance}"))
     }
 
     /// Holds a pixel to a stencil value.
-    pub fn stencil(&self, place: (u32, u32), expected: u8) -> Checked {
-        let (found, what) = self.at(place);
+    pub fn stencil(&self, pixel: (u32, u32), expected: u8) -> Checked {
+        let (found, what) = self.at(pixel);
         expect(found.stencil == expected, what, found, format_args!("stencil {expected}"))
     }
 }

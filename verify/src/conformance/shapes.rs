@@ -7,7 +7,7 @@ use crate::sketch::{Corner, Sketch, level, texture, tl, xyz};
 
 /// The middle of Wine's target.
 pub const CENTRE: (u32, u32) = (320, 240);
-/// The codes that a depth worked out on paper may be off: the rule's allowance, and 4 for `f32` inputs.
+/// The codes that a depth worked out on paper may be off: the error budget's, and 4 for `f32` inputs.
 pub const DEPTH_ERROR: u32 = 20;
 /// Coordinates that stretch a texture over [`rectangle`] or [`full`], the right way up.
 pub const UPRIGHT: [[f32; 2]; 4] = [[0.0, 1.0], [0.0, 0.0], [1.0, 1.0], [1.0, 0.0]];
@@ -94,7 +94,7 @@ pub fn grey(level: f64) -> u32 {
     level.round() as u32 * 0x01_0101
 }
 
-/// A colour for each place that is far from those of its neighbours.
+/// A colour for each position that is far from those of its neighbours.
 pub fn noise(x: u32, y: u32) -> u32 {
     fastrand::Rng::with_seed(u64::from(x) << 32 | u64::from(y)).u32(..)
 }

@@ -49,7 +49,7 @@ impl Call {
 #[derive(Debug)]
 pub struct Visit {
     /// Where its draw command is written.
-    pub place: String,
+    pub location: String,
     pub mesh: String,
     pub primitive: usize,
     pub call: Call,
@@ -65,7 +65,7 @@ pub struct Visit {
 #[derive(Debug)]
 pub struct BlitVisit {
     /// Where its command is written.
-    pub place: String,
+    pub location: String,
     pub texture: String,
     /// The texel that the pixel takes.
     pub texel: (u32, u32),
@@ -93,7 +93,7 @@ pub fn events(scene: &Scene, pixel: (u32, u32)) -> Result<Vec<Event>> {
     let mut model = GoldenModel::new();
     let mut on_model = Playback::new(scene, &mut model);
     walk(scene, |site, action| {
-        let place = || scene.place_of(site.command);
+        let location = || scene.location_of(site.command);
         match action {
             Action::Copy { texture, source, x, y } => {
                 let pixels = on_model.after(site.command)?.read_color_rect(source)?;
@@ -114,7 +114,7 @@ pub fn events(scene: &Scene, pixel: (u32, u32)) -> Result<Vec<Event>> {
                     let copy = sketch.declare(texture.low.clone());
                     sketch.command(Command::Clear(Clear::all(held.color)));
                     sketch.command(Command::Blit { texture: copy, source: Some(source), to, keyed });
-                    let visit = BlitVisit { place: place(), texture: name.into(), texel, alone: sketch.scene };
+                    let visit = BlitVisit { location: location(), texture: name.into(), texel, alone: sketch.scene };
                     events.push(Event::Blit(Box::new(visit)));
                     let mut written = blit::pixels(&texture.low, source, to, keyed, scene.target.format);
                     held.color = written.find(|&(at, _)| at == pixel).map_or(held.color, |(_, color)| color);
@@ -131,8 +131,8 @@ pub fn events(scene: &Scene, pixel: (u32, u32)) -> Result<Vec<Event>> {
                             _ => {}
                         }
                     }
-                    let (place, mesh) = (place(), name.into());
-                    let visit = Visit { place, mesh, primitive, call, steps, before, depth_writer: writer };
+                    let (location, mesh) = (location(), name.into());
+                    let visit = Visit { location, mesh, primitive, call, steps, before, depth_writer: writer };
                     events.push(Event::Primitive(Box::new(visit)));
                 }
                 draw += 1;

@@ -16,17 +16,16 @@ use hal6_golden_model::stages::pixel::output::Pixel;
 use hal6_scene::{Result, Scene};
 
 use history::{BlitVisit, Event, Visit};
-use probe::Probe;
-use sheet::Reading;
+use probe::{Probe, Reading};
 
-/// A place in the pipeline after which a value can be read. They are listed in Direct3D's order.
+/// A point in the pipeline at which a value can be read. They are listed in Direct3D's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PipelineStage {
     /// Whether the primitive covers the pixel.
     Coverage,
-    /// A constant colour, with all that follows the stages turned off. Every other colour is read by
-    /// that way, so if this one is wrong they say nothing. It is listed only then.
+    /// A constant colour, with everything after the texture stages turned off. Every other colour is read through that
+    /// path, so if this one is wrong they mean nothing. It is listed only if it is wrong.
     Constant,
     /// The depth code that is tested and written.
     Depth,
@@ -86,17 +85,17 @@ pub struct Row {
     pub model: Option<Value>,
     /// The device's value, or `None` if its fragment does not get this far.
     pub device: Option<Value>,
-    /// Whether the two differ by more than the [comparison](crate::compare)'s rule allows.
+    /// Whether the device's value is outside the [comparison](crate::compare)'s tolerance.
     pub differs: bool,
     /// What the model's stage worked with, such as its texture coordinates.
     note: String,
 }
 
-/// One primitive's way down the pipeline, or one blit.
+/// The trace of one primitive through the pipeline, or of one blit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Passage {
-    /// Where its command is written in the scene.
+    /// Where its command is in the scene file, such as `commands[3].draw`.
     pub place: String,
     /// Whether it is a blit, which has only the row of [`PipelineStage::Stored`].
     pub is_blit: bool,
@@ -108,7 +107,7 @@ pub struct Passage {
     pub rows: Vec<Row>,
 }
 
-/// The story of one pixel. It displays as a table, with the first difference marked.
+/// The history of one pixel. It displays as a table, with the first difference marked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Explanation {
@@ -172,7 +171,7 @@ fn blit_passage(visit: &BlitVisit, reading: &Reading) -> Passage {
         differs: !reading.allowed.holds(reading.device),
         note: format!("texel {}, {}", visit.texel.0, visit.texel.1),
     };
-    Passage { place: visit.place.clone(), is_blit: true, mesh: visit.texture.clone(), primitive: 0, rows: vec![row] }
+    Passage { place: visit.location.clone(), is_blit: true, mesh: visit.texture.clone(), primitive: 0, rows: vec![row] }
 }
 
 fn passage<'a>(visit: &Visit, readings: impl Iterator<Item = (&'a Probe, Reading)>) -> Passage {
@@ -189,5 +188,11 @@ fn passage<'a>(visit: &Visit, readings: impl Iterator<Item = (&'a Probe, Reading
             rows.push(Row { stage: probe.stage, model, device, differs, note: table::note(probe.stage, visit) });
         }
     }
-    Passage { place: visit.place.clone(), is_blit: false, mesh: visit.mesh.clone(), primitive: visit.primitive, rows }
+    Passage {
+        place: visit.location.clone(),
+        is_blit: false,
+        mesh: visit.mesh.clone(),
+        primitive: visit.primitive,
+        rows,
+    }
 }

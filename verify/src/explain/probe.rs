@@ -9,10 +9,19 @@ use hal6_golden_model::stages::pixel::output::Pixel;
 use super::PipelineStage::{self, *};
 use super::Value;
 use super::history::{Call, Visit};
-use super::sheet::Reading;
+use crate::tolerance::Outcomes;
 
 /// Each bit is set in some channel of it, and clear in another.
 const CONSTANT: Color = Color(0x963c_a55a);
+
+/// One pixel on the model and on a device.
+#[derive(Debug)]
+pub struct Reading {
+    pub model: Pixel,
+    pub device: Pixel,
+    /// The device's tolerance.
+    pub allowed: Outcomes,
+}
 
 /// A draw that leaves one stage's value in a pixel.
 #[derive(Debug)]
@@ -39,7 +48,7 @@ impl Probe {
         }
     }
 
-    /// Whether the rule allows the part of the device's pixel that holds the value, whatever the rest is.
+    /// Whether the part of the device's pixel that holds the value is within tolerance, whatever the rest is.
     pub fn allows(&self, Reading { device, allowed, .. }: &Reading) -> bool {
         allowed.iter().any(|outcome| {
             let mut pixel = Pixel {
@@ -57,7 +66,7 @@ impl Probe {
     }
 }
 
-/// A probe for each stage that has a say in a primitive's fragment.
+/// A probe for each stage that affects a primitive's fragment.
 pub fn probes(visit: &Visit) -> Vec<Probe> {
     let stages = if visit.steps.is_empty() { vec![Coverage, Stored] } else { active_stages(&visit.call) };
     let probe = |stage| Probe {

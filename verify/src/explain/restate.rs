@@ -55,7 +55,7 @@ fn stage_state(sketch: &mut Sketch, number: usize, stage: &Stage) {
     use StageState as S;
     let [[m00, m01], [m10, m11]] = stage.bump_matrix;
     sketch
-        // A live stage has legacy MODULATE written out already. Changing ALPHAOP ends that rule.
+        // A live stage has legacy MODULATE written out already. Changing ALPHAOP turns that special case off.
         .stage(number, [S::AlphaOp(TextureOp::Disable)])
         .color_op(number, stage.color.arg1, stage.color.op, stage.color.arg2)
         .alpha_op(number, stage.alpha.arg1, stage.alpha.op, stage.alpha.arg2)

@@ -11,38 +11,29 @@ use hal6_golden_model::stages::raster::Scissor;
 use hal6_scene::{Command, Result, Scene};
 
 use super::history::{Call, contains};
-use super::probe::Probe;
+use super::probe::{Probe, Reading};
 use super::restate;
 use crate::compare::Frame;
-use crate::rule::{self, Outcomes};
 use crate::sketch::Sketch;
+use crate::tolerance;
 
 /// The pixels between probes: the period of the ordered pattern of dither.
 const SPACING: u32 = 4;
 /// The side of the stipple pattern, within which all of a frame's probes lie.
 const PATTERN: u32 = 32;
 
-/// One pixel on the model and on a device.
-#[derive(Debug)]
-pub struct Reading {
-    pub model: Pixel,
-    pub device: Pixel,
-    /// What the rule allows the device.
-    pub allowed: Outcomes,
-}
-
 /// Draws a scene on the model and on a device, and reads some pixels that lie close together.
-pub fn read(scene: &Scene, places: &[(u32, u32)], device: &mut dyn Device) -> Result<Vec<Reading>> {
-    let corners = || places.iter().map(|&place| UVec2::from(place).as_i64vec2());
+pub fn read(scene: &Scene, pixels: &[(u32, u32)], device: &mut dyn Device) -> Result<Vec<Reading>> {
+    let corners = || pixels.iter().map(|&pixel| UVec2::from(pixel).as_i64vec2());
     let (start, last) = (corners().fold(I64Vec2::MAX, I64Vec2::min), corners().fold(I64Vec2::ZERO, I64Vec2::max));
-    let allowed = rule::allowed(scene, Scissor { start, end: last + 1 })?;
+    let allowed = tolerance::allowed(scene, Scissor { start, end: last + 1 })?;
     let frames = [Frame::render(scene, &mut GoldenModel::new())?, Frame::render(scene, device)?];
-    let reading = |&place| {
+    let reading = |&pixel| {
         let [model, device] =
-            frames.each_ref().map(|frame| Pixel { color: frame.color[place], depth_stencil: frame.depth[place] });
-        Reading { model, device, allowed: allowed[place].clone() }
+            frames.each_ref().map(|frame| Pixel { color: frame.color[pixel], depth_stencil: frame.depth[pixel] });
+        Reading { model, device, allowed: allowed[pixel].clone() }
     };
-    Ok(places.iter().map(reading).collect())
+    Ok(pixels.iter().map(reading).collect())
 }
 
 /// The reading of each probe of a pixel.
@@ -70,19 +61,19 @@ pub fn run(probes: &[&Probe], pixel: (u32, u32), device: &mut dyn Device) -> Res
         for (&number, &shift) in sheet.iter().zip(&shifts) {
             add(&mut sketch, probes[number], pixel.into(), shift)?;
         }
-        let places: Vec<_> = shifts.iter().map(|shift| (UVec2::from(pixel) + shift).into()).collect();
-        readings.extend(sheet.into_iter().zip(read(&sketch.scene, &places, device)?));
+        let pixels: Vec<_> = shifts.iter().map(|shift| (UVec2::from(pixel) + shift).into()).collect();
+        readings.extend(sheet.into_iter().zip(read(&sketch.scene, &pixels, device)?));
     }
     readings.sort_by_key(|&(number, _)| number);
     Ok(readings.into_iter().map(|(_, reading)| reading).collect())
 }
 
-/// A probe needs a frame to itself if it cannot move, or if `STIPPLEDALPHA` takes the pattern's place.
+/// A probe needs a frame to itself if it cannot move, or if `STIPPLEDALPHA` overrides the stipple pattern.
 fn can_share(probe: &Probe) -> bool {
     probe.depth_writer.iter().chain([&probe.call]).all(|call| !call.is_anchored && !call.state.stippled_alpha)
 }
 
-/// The ways that a picture can move, on a target that grows to hold it.
+/// The offsets by which probes can be moved, on a target that grows to hold them.
 fn shifts(target: Target) -> impl Iterator<Item = UVec2> {
     let along = |side: u32| (0..PATTERN.min(MAX_TARGET_SIZE - side + 1)).step_by(SPACING as usize);
     along(target.height).flat_map(move |y| along(target.width).map(move |x| UVec2::new(x, y)))

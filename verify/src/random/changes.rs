@@ -100,11 +100,11 @@ pub fn scatter(dice: &mut Dice, mesh: &mut Mesh) {
     let count = mesh.vertices.len();
     let stride = dice.count(100..=400) / count;
     let mut vertices: Vec<_> = (0..count * stride).map(|_| dice.pick(&mesh.vertices)).collect();
-    let places: Vec<_> = (0..count).map(|number| number * stride + dice.count(0..=stride - 1)).collect();
-    for (&place, &vertex) in places.iter().zip(mesh.vertices.iter()) {
-        vertices[place] = vertex;
+    let positions: Vec<_> = (0..count).map(|number| number * stride + dice.count(0..=stride - 1)).collect();
+    for (&position, &vertex) in positions.iter().zip(mesh.vertices.iter()) {
+        vertices[position] = vertex;
     }
     let indices = mesh.indices.take().unwrap_or_else(|| (0..count as u16).collect());
-    mesh.indices = Some(indices.into_iter().map(|index| places[usize::from(index)] as u16).collect());
+    mesh.indices = Some(indices.into_iter().map(|index| positions[usize::from(index)] as u16).collect());
     mesh.vertices = Vertices::new(mesh.vertices.format(), vertices).expect("they are the mesh's own vertices");
 }

@@ -130,11 +130,11 @@ impl Generator {
 
     /// Makes the last frame's calls again, from a camera that has moved a little.
     fn repeat(&mut self, last: Vec<Command>) {
-        let turn =
+        let rotation =
             Mat4::from_rotation_y(self.dice.real(-0.15, 0.15)) * Mat4::from_rotation_z(self.dice.real(-0.3, 0.3));
         for mut command in last {
             match &mut command {
-                Command::Set(Change::Transform(Transform::View, view)) => *view = turn * *view,
+                Command::Set(Change::Transform(Transform::View, view)) => *view = rotation * *view,
                 Command::Clear(Clear { color: Some(color), .. }) if self.dice.chance(0.5) => {
                     *color = Color(self.dice.color());
                 }
@@ -330,7 +330,7 @@ impl Generator {
         sketch.flags = DrawFlags::default();
         sketch.strip(&[[0.0, 1.0], [0.0, 0.0], [1.0, 1.0], [1.0, 0.0]].map(|along: [f32; 2]| {
             tl(corner.x + along[0] * to.width as f32, corner.y + along[1] * to.height as f32, 0.5)
-                .uv(along.map(|share| share * (1.0 + 2.0 * margin) - margin))
+                .uv(along.map(|t| t * (1.0 + 2.0 * margin) - margin))
         }));
     }
 }

@@ -64,43 +64,43 @@ pub fn set_camera(dice: &mut Dice, sketch: &mut Sketch) -> Camera {
 }
 
 impl Camera {
-    /// The vertex that lands at `place`, from (0, 0) to (1, 1) across the viewport, at a depth in units.
-    fn model_vertex(&self, place: Vec2, depth: f32) -> Corner {
+    /// The vertex that lands at `position`, from (0, 0) to (1, 1) across the viewport, at a depth in units.
+    fn model_vertex(&self, position: Vec2, depth: f32) -> Corner {
         let Viewport { clip_x, clip_y, clip_width, clip_height, .. } = self.viewport;
-        let clip = Vec2::new(clip_x + place.x * clip_width, clip_y - place.y * clip_height);
+        let clip = Vec2::new(clip_x + position.x * clip_width, clip_y - position.y * clip_height);
         let w = if self.perspective { depth.abs().max(0.5) * self.unit } else { 1.0 };
         let across = clip * w / Vec2::new(self.projection.x_axis.x, self.projection.y_axis.y);
         let Vec3 { x, y, z } = self.to_model.transform_point3(across.extend(depth * self.unit));
         xyz(x, y, z)
     }
 
-    /// The same place in pixels.
-    fn pixel(&self, place: Vec2) -> Vec2 {
+    /// The same position in pixels.
+    fn pixel(&self, position: Vec2) -> Vec2 {
         let Viewport { x, y, width, height, .. } = self.viewport;
-        Vec2::new(x as f32, y as f32) + place * Vec2::new(width as f32, height as f32)
+        Vec2::new(x as f32, y as f32) + position * Vec2::new(width as f32, height as f32)
     }
 }
 
-/// Places across the viewport, in one of several styles, most of them awkward.
-fn places(dice: &mut Dice, count: usize) -> Vec<Vec2> {
+/// Positions across the viewport, in one of several styles, most of them awkward.
+fn positions(dice: &mut Dice, count: usize) -> Vec<Vec2> {
     let style = dice.count(0..=11);
     let [start, end] = [(); 2].map(|()| dice.vector(0.0, 1.0).truncate());
-    let mut places: Vec<Vec2> = Vec::new();
+    let mut positions: Vec<Vec2> = Vec::new();
     for _ in 0..count {
         let mut within = |least, most| dice.vector(least, most).truncate();
-        let place = match style {
+        let position = match style {
             // Slivers, tiny triangles, ones that reach far off the screen, and ones that need no clipping.
             0 => start.lerp(end, within(-0.5, 1.5).x) + within(-0.015, 0.015),
             1 => start + within(-0.06, 0.06),
-            2 if places.len() % 3 == 1 => within(-100.0, 100.0),
+            2 if positions.len() % 3 == 1 => within(-100.0, 100.0),
             3..=6 => within(0.0, 1.0),
             _ => within(-0.4, 1.4),
         };
         // Now and then an edge is level or upright.
-        let last = places.last().copied().unwrap_or(place);
-        places.push(dice.mostly(0.9, place, &[place.with_x(last.x), place.with_y(last.y)]));
+        let last = positions.last().copied().unwrap_or(position);
+        positions.push(dice.mostly(0.9, position, &[position.with_x(last.x), position.with_y(last.y)]));
     }
-    places
+    positions
 }
 
 /// Covers the target with a far, shaded quad, so that later draws blend with colours that vary.
@@ -136,14 +136,14 @@ pub fn draw(dice: &mut Dice, sketch: &mut Sketch, camera: &Camera) {
     let grid = dice.mostly(0.6, 0.0, &[1.0, 2.0, 16.0]);
 
     let mut corners = Vec::new();
-    for place in places(dice, count) {
+    for position in positions(dice, count) {
         let depth = dice.real(nearest, furthest);
         let mut corner = if transformed {
-            let pixel = camera.pixel(place);
+            let pixel = camera.pixel(position);
             let pixel = if grid > 0.0 { (pixel * grid).round() / grid } else { pixel };
             tl(pixel.x, pixel.y, depth / 10.0).rhw(rhw_scale / depth.abs().max(0.5))
         } else {
-            camera.model_vertex(place, depth)
+            camera.model_vertex(position, depth)
         };
         if normal && !transformed {
             let facing = camera.to_model.transform_vector3(dice.vector(-1.0, 1.0) - 0.7 * Vec3::Z);

@@ -30,7 +30,7 @@ pub fn add(dice: &mut Dice, scene: &mut Scene) {
     }
 }
 
-/// Two wishes for quality, or a state that cannot be honoured and then its default.
+/// Two quality hints, or a state that cannot be honoured and then its default.
 fn ignored_states(dice: &mut Dice) -> impl Iterator<Item = Change> + use<> {
     let pairs = [
         [R::Antialias(Antialias::SortIndependent), R::Anisotropy(4)],
@@ -115,7 +115,7 @@ pub fn change_kinds(change: &Change) -> [(&'static str, bool); 4] {
     let mut hints = hal6_api::IgnoredHints::default();
     hints.note(change);
     [
-        ("wish for quality", hints.warning().is_some()),
+        ("quality hint", hints.warning().is_some()),
         ("ZVISIBLE on and off", *change == Change::Render(R::ZVisible(true))),
         ("MinZ = MaxZ", matches!(change, Change::Viewport(viewport) if viewport.min_z == viewport.max_z)),
         ("power above 8,192", matches!(change, Change::Material(Some(material)) if material.power > 8192.0)),

@@ -7,7 +7,7 @@ use hal6_scene::{Command, Mesh, Scene};
 /// A scene as small as can be found for which `fails` still holds. `fails` sees only valid scenes.
 ///
 /// Commands, primitives, lights, vertex fields and mip levels go. The target keeps its size, so a
-/// pixel keeps its place.
+/// pixel keeps its coordinates.
 pub fn shrink(scene: &Scene, mut fails: impl FnMut(&Scene) -> bool) -> Scene {
     let mut shrinker = Shrinker { best: scene.clone(), fails: &mut fails };
     loop {
@@ -120,7 +120,7 @@ impl Shrinker<'_> {
         }
     }
 
-    /// Tries a single texel in each texture's place, then its first level alone.
+    /// Tries to replace each texture with a single texel, and failing that with its first level alone.
     fn drop_levels(&mut self) {
         for (name, texture) in self.best.textures.clone() {
             let sizes = [(1, 1), (texture.width(), texture.height())];

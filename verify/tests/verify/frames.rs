@@ -1,4 +1,4 @@
-//! Scenes of several frames: the rule, the random ones, the shrinker and `explain`.
+//! Scenes of several frames: the comparison, the random ones, the shrinker and `explain`.
 
 use hal6_api::*;
 use hal6_golden_model::GoldenModel;
@@ -39,20 +39,20 @@ fn random_frames_are_valid_and_cheap_and_cover_every_change() -> Result<()> {
 
 /// The nudge changes pixels that are then copied, so the device's texels are not the model's.
 #[test]
-fn errors_within_the_allowances_pass_through_copies() -> Result<()> {
+fn errors_within_the_error_budget_pass_through_copies() -> Result<()> {
     let nudge = Fault::TlVertex(|vertex| {
         vertex.uv.iter_mut().filter(|uv| uv.x.abs() < 4.0).for_each(|uv| uv.x += 1.0 / (1 << 19) as f32);
     });
-    let mut loose = 0.0;
+    let mut wide = 0.0;
     for scene in (0..100).map(random::frames).chain([bundled()]) {
         for device in [&mut GoldenModel::new() as &mut dyn Device, &mut Faulty::new(nudge)] {
             let comparison = compare(&scene, device)?;
             assert!(comparison.passed(), "{}: {comparison}", scene.description);
-            loose += comparison.loose_share / 202.0;
+            wide += comparison.loose_share / 202.0;
         }
     }
-    println!("{:.2}% of pixels are loose", 100.0 * loose);
-    assert!(loose < 0.05, "{loose}");
+    println!("{:.2}% of pixels have a wide tolerance", 100.0 * wide);
+    assert!(wide < 0.05, "{wide}");
     Ok(())
 }
 

@@ -8,4 +8,4 @@ mod known_answers;
 mod random;
 mod replay;
 mod report;
-mod rule;
+mod tolerance;

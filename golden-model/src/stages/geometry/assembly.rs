@@ -1,4 +1,5 @@
-//! Assembly: which vertices make each primitive, and which shapes draw it once it is clipped.
+//! Primitive assembly: picks the vertices of each primitive, takes it through clipping to the screen, and splits the
+//! clipped polygon into the points, lines or triangles that are rasterized.
 
 use glam::Vec4Swizzles;
 use hal6_api::{Fill, MAX_UV_SETS, Primitive, Shade, Wrap};
@@ -7,11 +8,12 @@ use super::vertex::{Attributes, ClipVertex, ScreenVertex};
 use super::{clip, transform};
 use crate::stages::context::Context;
 
-/// The places in the vertex buffer of the corners of a draw's primitive number `i`.
+/// The indices in the vertex buffer of the vertices of primitive `i`.
 ///
-/// The vertex that gives a flat primitive its colour comes first, and all triangles of a strip wind alike.
+/// The provoking vertex, which gives a flat-shaded primitive its colours, comes first. Every other triangle of a strip
+/// is reversed, so that they all have the same winding.
 pub fn corners(primitive: Primitive, indices: Option<&[u16]>, i: usize) -> impl Iterator<Item = usize> {
-    let places = match primitive {
+    let positions = match primitive {
         Primitive::PointList => [i; 3],
         Primitive::LineList => [2 * i, 2 * i + 1, 0],
         Primitive::LineStrip => [i, i + 1, 0],
@@ -20,17 +22,18 @@ pub fn corners(primitive: Primitive, indices: Option<&[u16]>, i: usize) -> impl 
         Primitive::TriangleStrip => [i, i + 1, i + 2],
         Primitive::TriangleFan => [i + 1, i + 2, 0],
     };
-    let look_up = move |place: usize| indices.map_or(place, |list| list[place].into());
-    places.into_iter().take(primitive.corners()).map(look_up)
+    let look_up = move |position: usize| indices.map_or(position, |list| list[position].into());
+    positions.into_iter().take(primitive.corners()).map(look_up)
 }
 
-/// Flat shading: a vertex takes the first one's colours, but keeps its own fog factor.
+/// Flat shading: a vertex takes the provoking vertex's colours, but keeps its own fog factor.
 pub fn flatten(first: &Attributes, other: &mut Attributes) {
     other.diffuse = first.diffuse;
     other.specular = first.specular.with_w(other.specular.w);
 }
 
-/// `WRAPn`: moves a vertex's coordinates by whole numbers, to within a half of the first vertex's.
+/// `WRAPn` (cylindrical wrapping): adds a whole number to a texture coordinate to bring it within 0.5 of the first
+/// vertex's. Interpolation then takes the short way across the texture's seam.
 pub fn wrap(flags: &[Wrap; MAX_UV_SETS], first: &Attributes, other: &mut Attributes) {
     for (set, flags) in flags.iter().enumerate() {
         for (axis, wraps) in [flags.u, flags.v].into_iter().enumerate() {
@@ -41,7 +44,8 @@ pub fn wrap(flags: &[Wrap; MAX_UV_SETS], first: &Attributes, other: &mut Attribu
     }
 }
 
-/// Shades, wraps, clips and projects a primitive. The result is empty if none of it can be seen.
+/// Applies flat shading and `WRAPn` to a primitive, clips it, and projects it to the screen. The result is a convex
+/// polygon, which is empty if nothing is visible.
 pub fn to_screen(context: &Context, mut corners: Vec<ClipVertex>) -> Vec<ScreenVertex> {
     if corners.iter().any(|corner| corner.position.is_nan()) {
         return Vec::new();
@@ -63,19 +67,20 @@ pub fn to_screen(context: &Context, mut corners: Vec<ClipVertex>) -> Vec<ScreenV
     } else {
         clip::clip(&clip::viewport_volume(), corners)
     };
-    // Only the eye itself is inside the volume with a w of 0, and from there a primitive is seen edge on.
+    // The only point of the clip volume with w = 0 is the eye. A primitive through it is seen edge-on.
     if polygon.iter().any(|vertex| vertex.position.w <= 0.0) {
         return Vec::new();
     }
 
-    let place = |ClipVertex { position, attributes, clipped }| {
+    let project = |ClipVertex { position, attributes, clipped }| {
         let screen = if transformed { position } else { transform::project(&state.viewport, position) };
         ScreenVertex { position: screen.xy(), z: screen.z, rhw: screen.w, attributes, clipped }
     };
-    polygon.into_iter().map(place).collect()
+    polygon.into_iter().map(project).collect()
 }
 
-/// The points, lines or triangles that draw a clipped primitive, as lists of its `count` vertices.
+/// Splits a clipped primitive of `count` vertices into points, lines or a fan of triangles, according to `FILLMODE`.
+/// Each of these shapes is a list of indices into those vertices.
 pub fn shapes(primitive: Primitive, fill: Fill, count: usize) -> Vec<Vec<usize>> {
     match (primitive.corners(), fill) {
         (1, _) | (3, Fill::Point) => (0..count).map(|i| vec![i]).collect(),

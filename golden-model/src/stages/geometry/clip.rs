@@ -1,17 +1,21 @@
-//! Clipping: Sutherland and Hodgman's method, which cuts a primitive by one plane after another.
+//! Clipping: the Sutherland–Hodgman algorithm, which cuts a primitive by one plane after another.
+//!
+//! Untransformed vertices are clipped in clip space, to the view volume. TL vertices are clipped on the screen, to a
+//! guard band.
 
 use glam::{DVec2, DVec4};
 use hal6_api::{ClipFlags, State};
 
 use super::vertex::ClipVertex;
 
-/// A vertex counts as on a plane within this share of its largest coordinate.
+/// A vertex counts as on a plane if its distance is at most this fraction of its largest coordinate.
 const ON_PLANE: f64 = 1.0 / (1u32 << 30) as f64;
 
-/// The least and greatest screen coordinate that TL vertices are clipped to. The scissor does the rest.
+/// The guard band: the minimum and maximum screen coordinate that TL vertices are clipped to. The scissor test removes
+/// the pixels between the guard band and the viewport.
 pub const GUARD_BAND: [f64; 2] = [1024.0 - 2000.0, 1024.0 + 2000.0];
 
-/// One side of the region that is drawn.
+/// A clip plane.
 #[derive(Clone, Copy, Debug)]
 pub enum Plane {
     /// In clip space: a position is inside if its dot product with this is not negative.
@@ -28,7 +32,7 @@ pub enum Plane {
 }
 
 impl Plane {
-    /// How far inside a position is.
+    /// The signed distance of a position from the plane; positive is inside.
     fn distance(self, position: DVec4) -> f64 {
         match self {
             Self::Homogeneous(plane) => plane.dot(position),
@@ -38,23 +42,23 @@ impl Plane {
 
     /// Whether a position is inside or on the plane.
     pub fn holds(self, position: DVec4) -> bool {
-        let slack = match self {
+        let epsilon = match self {
             Self::Homogeneous(_) => ON_PLANE * position.abs().max_element(),
             Self::Guard { .. } => 0.0,
         };
-        self.distance(position) >= -slack
+        self.distance(position) >= -epsilon
     }
 
-    /// Where an edge leaves. Going from the inside out, two triangles that share the edge get the
-    /// very same vertex, so no crack opens between them.
+    /// The vertex at which an edge crosses the plane. It is always interpolated from the inside vertex to the outside
+    /// one, so two triangles that share the edge get exactly the same vertex, and no crack opens between them.
     fn crossing(self, inside: &ClipVertex, outside: &ClipVertex) -> ClipVertex {
         let (from, to) = (inside.position, outside.position);
-        let depth = self.distance(from).max(0.0);
-        let mut t = depth / (depth - self.distance(to));
+        let distance = self.distance(from).max(0.0);
+        let mut t = distance / (distance - self.distance(to));
         let mut position = from + (to - from) * t;
         if let Self::Guard { axis, at, .. } = self {
             position[axis] = at;
-            // On the screen rhw is linear, and attributes are linear only when multiplied by it.
+            // In screen space only rhw and attribute × rhw are linear, so `t` needs perspective correction.
             position.w = from.w * (1.0 - t) + to.w * t;
             t *= to.w / position.w;
         }
@@ -62,7 +66,7 @@ impl Plane {
     }
 }
 
-/// Front, back, left, right, top and bottom of a volume with these x/w and y/w at two corners.
+/// The near, far, left, right, top and bottom planes of a view volume, given (x/w, y/w) at two of its corners.
 fn box_planes(top_left: DVec2, bottom_right: DVec2) -> [Plane; 6] {
     [
         DVec4::new(0.0, 0.0, 1.0, 0.0),
@@ -99,7 +103,8 @@ pub fn guard_band() -> [Plane; 4] {
         .map(|(axis, at, inward)| Plane::Guard { axis, at, inward })
 }
 
-/// The planes of the viewport's volume that a position in clip space is outside of.
+/// The clip flags (outcode) of a position in clip space: a bit for each plane of the viewport's volume that it is
+/// outside of.
 pub fn flags(position: DVec4) -> ClipFlags {
     use ClipFlags as F;
     let names = [F::FRONT, F::BACK, F::LEFT, F::RIGHT, F::TOP, F::BOTTOM];
@@ -107,7 +112,7 @@ pub fn flags(position: DVec4) -> ClipFlags {
     planes.filter(|(plane, _)| !plane.holds(position)).fold(F::default(), |all, (_, name)| all | name)
 }
 
-/// What is left of a point, a line or a triangle inside all the planes.
+/// The part of a point, a line or a triangle that is inside all the planes.
 pub fn clip(planes: &[Plane], mut vertices: Vec<ClipVertex>) -> Vec<ClipVertex> {
     let closed = vertices.len() > 2;
     for &plane in planes {

@@ -1,66 +1,19 @@
 //! Transform: from model space through camera space and clip space to the screen.
 
-use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
-use hal6_api::{FogMode, State, Vertex, Viewport};
+use glam::{DVec2, DVec4};
+use hal6_api::{FogMode, Vertex, Viewport};
 
 use super::lighting;
+pub use super::matrices::{Matrices, clip_volume};
 use super::vertex::{Attributes, ClipVertex};
 use crate::stages::color::unpack;
 use crate::stages::context::Context;
 use crate::stages::pixel::fog;
 
-/// The least rhw of a TL vertex. Games send 0 for things that have no depth.
+/// A TL vertex's rhw is raised to at least this, so that w is finite. Games send an rhw of 0 for 2D overlays.
 pub const LEAST_RHW: f64 = 1.0 / (1u64 << 60) as f64;
 
-/// The matrices of a draw.
-#[derive(Clone, Copy, Debug)]
-pub struct Matrices {
-    /// From world space to camera space.
-    pub view: DMat4,
-    /// From model space to camera space.
-    pub world_view: DMat4,
-    /// Takes normals to camera space: the inverse transpose, which keeps them square to the surface.
-    pub normal: DMat3,
-    /// From model space to clip space, where the volume is −w..w in x and y, and 0..w in z.
-    pub to_clip: DMat4,
-}
-
-impl Matrices {
-    /// Joins the state's matrices.
-    pub fn new(state: &State) -> Self {
-        let view = state.view.as_dmat4();
-        let world_view = view * state.world.as_dmat4();
-        let linear = DMat3::from_mat4(world_view);
-        // A singular matrix has no inverse, and stands in for it.
-        let inverse = if linear.determinant() == 0.0 { linear } else { linear.inverse() };
-        Self {
-            view,
-            world_view,
-            normal: inverse.transpose(),
-            to_clip: clip_volume(&state.viewport) * state.projection.as_dmat4() * world_view,
-        }
-    }
-
-    /// A vertex's position in camera space.
-    pub fn camera_position(&self, vertex: &Vertex) -> DVec3 {
-        (self.world_view * vertex.position.as_dvec3().extend(1.0)).truncate()
-    }
-
-    /// A vertex's unit normal in camera space, or zero if it has no length.
-    pub fn camera_normal(&self, vertex: &Vertex) -> DVec3 {
-        (self.normal * vertex.normal.as_dvec3()).normalize_or_zero()
-    }
-}
-
-/// The matrix that takes the viewport's clip volume to the usual one.
-pub fn clip_volume(viewport: &Viewport) -> DMat4 {
-    let depth = f64::from(viewport.max_z) - f64::from(viewport.min_z);
-    let scale = DVec3::new(2.0 / f64::from(viewport.clip_width), 2.0 / f64::from(viewport.clip_height), 1.0 / depth);
-    let corner = DVec3::new(viewport.clip_x.into(), viewport.clip_y.into(), viewport.min_z.into());
-    DMat4::from_translation(DVec3::new(-1.0, 1.0, 0.0) - corner * scale) * DMat4::from_scale(scale)
-}
-
-/// (sx, sy, sz, rhw) of a position in clip space.
+/// The perspective divide and the viewport transform: from a position in clip space to (sx, sy, sz, rhw).
 pub fn project(viewport: &Viewport, clip: DVec4) -> DVec4 {
     let origin = DVec2::new(viewport.x.into(), viewport.y.into());
     let size = DVec2::new(viewport.width.into(), viewport.height.into());

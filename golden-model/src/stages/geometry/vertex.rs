@@ -17,7 +17,7 @@ pub struct Attributes {
 }
 
 impl Attributes {
-    /// The attributes a share `t` of the way to `other`.
+    /// Linear interpolation: `self` at `t` = 0 and `other` at `t` = 1.
     pub fn towards(&self, other: &Self, t: f64) -> Self {
         Self {
             diffuse: mix(self.diffuse, other.diffuse, t),
@@ -38,7 +38,7 @@ pub struct ClipVertex {
     pub clipped: bool,
 }
 
-/// A vertex on the screen, not yet snapped.
+/// A vertex on the screen, before it is snapped to the sub-pixel grid.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ScreenVertex {
     /// In pixels, whose centres are at whole numbers.

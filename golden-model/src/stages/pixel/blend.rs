@@ -10,7 +10,7 @@ pub fn alpha_test(state: &State, alpha: u8) -> bool {
     !state.alpha_test_enable || compare(state.alpha_func, alpha, state.alpha_ref)
 }
 
-/// A factor's value. The two `BOTH` factors give their source half.
+/// The value of a blend factor. For `BOTHSRCALPHA` and `BOTHINVSRCALPHA` it is the source factor.
 pub fn factor(factor: Blend, source: Rgba, dest: Rgba) -> Rgba {
     match factor {
         Blend::Zero => Rgba::ZERO,
@@ -27,11 +27,11 @@ pub fn factor(factor: Blend, source: Rgba, dest: Rgba) -> Rgba {
     }
 }
 
-/// The fragment's colour `source` over the target's colour `dest`.
+/// Blends the fragment's colour `source` with the target's colour `dest`: source × `SRCBLEND` + dest × `DESTBLEND`.
 pub fn blend(state: &State, source: Rgba, dest: Rgba) -> Rgba {
     if !state.alpha_blend_enable {
         return source;
     }
-    let (of_source, of_dest) = state.blend_factors();
-    saturate(source * factor(of_source, source, dest) + dest * factor(of_dest, source, dest))
+    let (source_factor, dest_factor) = state.blend_factors();
+    saturate(source * factor(source_factor, source, dest) + dest * factor(dest_factor, source, dest))
 }

@@ -1,11 +1,14 @@
-//! Fog: its factor, at a vertex or at a pixel, and its effect on a colour. A factor of 1 is no fog.
+//! Fog: the fog factor and the fog blend. A factor of 1 is no fog, and 0 is the fog colour alone.
+//!
+//! *Vertex fog* computes the factor at each vertex and interpolates it in the specular alpha. *Table fog* (pixel fog)
+//! computes it at each pixel.
 
 use glam::{DVec3, Vec4};
 use hal6_api::{Fog, FogMode, State};
 
 use crate::stages::color::{Rgba, mix, saturate, unpack};
 
-/// The factor at a distance. Linear fog that starts where it ends is a step.
+/// The fog factor at a distance. If linear fog has start = end, the factor steps from 1 to 0 there.
 pub fn factor(fog: &Fog, distance: f64) -> f64 {
     let (start, end) = (f64::from(fog.start), f64::from(fog.end));
     let thickness = f64::from(fog.density) * distance;
@@ -19,22 +22,22 @@ pub fn factor(fog: &Fog, distance: f64) -> f64 {
     factor.clamp(0.0, 1.0)
 }
 
-/// How far a point in camera space is: along the view, or from the eye for range fog.
+/// The distance for vertex fog, of a point in camera space: its depth, or for range fog its distance from the eye.
 pub fn vertex_distance(point: DVec3, range_fog: bool) -> f64 {
     if range_fog { point.length() } else { point.z.abs() }
 }
 
-/// The factor of vertex fog. Here linear fog that starts where it ends hides everything.
+/// The factor of vertex fog. Unlike table fog, linear vertex fog with start = end is 0 at every distance.
 pub fn vertex_factor(fog: &Fog, distance: f64) -> f64 {
     if fog.mode == FogMode::Linear && fog.start == fog.end { 0.0 } else { factor(fog, distance) }
 }
 
-/// The distance of table fog: w under a perspective projection, and z under one that leaves w at 1.
+/// The distance for table fog: w under a perspective projection, and z under an affine one, which leaves w at 1.
 pub fn table_distance(state: &State, z: f64, w: f64) -> f64 {
     if state.projection.row(3) == Vec4::W { z.clamp(0.0, 1.0) } else { w }
 }
 
-/// The factor at a pixel: the table's if there is one, or else the interpolated specular alpha.
+/// The fog factor at a pixel: table fog's if that is on, or else the interpolated specular alpha.
 pub fn pixel_factor(state: &State, z: f64, w: f64, specular_alpha: f64) -> f64 {
     match state.table_fog.mode {
         FogMode::None => specular_alpha,
@@ -42,7 +45,8 @@ pub fn pixel_factor(state: &State, z: f64, w: f64, specular_alpha: f64) -> f64 {
     }
 }
 
-/// Adds the highlight, then mixes in the fog by `specular`'s alpha. The colour's alpha stays.
+/// Adds the specular colour, then blends with the fog colour by the factor in `specular`'s alpha. The colour's alpha
+/// does not change.
 pub fn specular_and_fog(state: &State, color: Rgba, specular: Rgba) -> Rgba {
     let mut result = color;
     if state.specular_enable {

@@ -16,7 +16,8 @@ use crate::stages::context::Context;
 use crate::stages::raster::interpolate::Fragment;
 use crate::stages::texture::{self, combiner::Inputs};
 
-/// Draws a fragment on its pixel, and tells `note` the result of each step.
+/// Takes a fragment through the texture stages, the tests and the blend, and updates its pixel. `note` is called with
+/// the result of each step, for the trace.
 pub fn shade(context: &Context, fragment: &Fragment, pixel: &mut Pixel, note: &mut impl FnMut(Step)) {
     let state = &context.state;
     let Fragment { x, y, z, w, diffuse, specular, .. } = *fragment;
@@ -48,7 +49,7 @@ pub fn shade(context: &Context, fragment: &Fragment, pixel: &mut Pixel, note: &m
     note(Step::Written { color: pixel.color, depth_stencil: pixel.depth_stencil });
 }
 
-/// Tests and updates stencil and depth. Gives whether the fragment's colour is drawn.
+/// Runs the stencil and depth tests and updates both buffers. Returns whether the fragment's colour is drawn.
 fn depth_and_stencil(
     state: &State,
     fragment: &Fragment,

@@ -1,11 +1,11 @@
-//! Output: what the target's format keeps of a colour, and dither.
+//! Output: converts a colour to the target's format, with or without dither.
 
 use hal6_api::{Clear, Color, DepthStencil, State, TargetFormat};
 
 use super::{depth, stipple};
 use crate::stages::color::replicate;
 
-/// The threshold that rounds to the nearest narrow code.
+/// The threshold for plain rounding to nearest: half of the least significant bit. See [`threshold`].
 pub const NO_DITHER: u8 = 127;
 
 /// One pixel of the target.
@@ -38,12 +38,13 @@ impl Pixel {
     }
 }
 
-/// What is added, in 255ths of a narrow code, before a channel is cut to fewer bits.
+/// The rounding threshold: what is added to a channel before it is truncated to 5 or 6 bits, in 255ths of the least
+/// significant bit that is kept. With `DITHERENABLE` it follows the 4×4 Bayer matrix.
 pub fn threshold(state: &State, x: u32, y: u32) -> u8 {
     if state.dither_enable { 16 * stipple::bayer(x, y) + 8 } else { NO_DITHER }
 }
 
-/// A colour as it reads back once it has been stored.
+/// Converts a colour to the target's format, and widens it again to 8 bits a channel, as it would be read back.
 pub fn store(format: TargetFormat, color: Color, threshold: u8) -> Color {
     let [r, g, b, _] = color.to_rgba();
     let narrow =

@@ -23,7 +23,7 @@ pub fn operate(op: StencilOp, stored: u8, reference: u8) -> u8 {
     }
 }
 
-/// The buffer's new value, given the verdict of the depth test.
+/// The new stencil value, after the operation that the results of the stencil and depth tests select.
 pub fn update(stencil: &Stencil, stored: u8, depth_passed: bool) -> u8 {
     let op = match (passes(stencil, stored), depth_passed) {
         _ if !stencil.enable => StencilOp::Keep,

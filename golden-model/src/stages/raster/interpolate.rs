@@ -1,4 +1,5 @@
-//! Interpolation: depth, colours and coordinates at a pixel, from those at the vertices.
+//! Interpolation: depth, colours and texture coordinates at a pixel, as sums of the values at the vertices times their
+//! barycentric weights.
 
 use std::ops::{Add, Mul, Sub};
 
@@ -36,14 +37,14 @@ pub struct Fragment<'a> {
     pub diffuse: Rgba,
     /// The specular colour, with the fog factor in its alpha.
     pub specular: Rgba,
-    /// The weights of everything but depth.
+    /// The barycentric weights of everything but depth. They are perspective-correct if `TEXTUREPERSPECTIVE` is on.
     pub weights: Weights,
     /// The vertices that the weights belong to.
     pub vertices: &'a [ScreenVertex; 3],
 }
 
 impl Fragment<'_> {
-    /// The numbered coordinate set.
+    /// Interpolates texture coordinate set `set`, with its derivatives.
     pub fn coordinates(&self, set: usize) -> Coordinates {
         let values = self.vertices.each_ref().map(|vertex| vertex.attributes.uv[set]);
         Coordinates {
@@ -64,11 +65,11 @@ pub struct Interpolator {
 }
 
 impl Interpolator {
-    /// For the shape that these of a clipped primitive's vertices make.
+    /// An interpolator for the vertices of `polygon` that `shape` indexes.
     pub fn new(state: &State, polygon: &[ScreenVertex], shape: &[usize]) -> Self {
         let mut vertices = [0, 1, 2].map(|corner| polygon[shape[corner.min(shape.len() - 1)]]);
-        // Two corners that are each within a half of the first may be further from each other, so a
-        // shape that starts at another vertex wraps again.
+        // `WRAPn` brought each coordinate within 0.5 of the primitive's first vertex, but two of the others may still
+        // be further apart than that. So a shape that starts at another vertex is wrapped again.
         let first = vertices[0].attributes;
         for vertex in &mut vertices[1..] {
             assembly::wrap(&state.wrap, &first, &mut vertex.attributes);
@@ -95,7 +96,7 @@ impl Interpolator {
     }
 }
 
-/// Perspective correction: each vertex counts in proportion to its rhw.
+/// Perspective correction: multiplies each screen-space weight by its vertex's rhw, and normalizes them to a sum of 1.
 pub fn correct(screen: Weights, rhw: DVec3) -> Weights {
     let total = screen.at.dot(rhw);
     let at = screen.at * rhw / total;
@@ -108,12 +109,13 @@ pub trait Value: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<f64, Outpu
 
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>> Value for T {}
 
-/// The weighted mean of three values, written so that a constant stays exactly constant.
+/// Interpolates three values a, b and c. It is written as a + (b − a)·w₁ + (c − a)·w₂, so that a constant stays exactly
+/// constant.
 pub fn weigh<T: Value>(values: [T; 3], weights: DVec3) -> T {
     values[0] + change(values, weights)
 }
 
-/// How the weighted mean changes when the weights do.
+/// (b − a)·w₁ + (c − a)·w₂. Given the derivatives of the weights, this is the derivative of the interpolated value.
 pub fn change<T: Value>([a, b, c]: [T; 3], weights: DVec3) -> T {
     (b - a) * weights.y + (c - a) * weights.z
 }

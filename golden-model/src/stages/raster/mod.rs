@@ -9,19 +9,23 @@ use std::ops::Range;
 use glam::{DVec2, DVec3, I64Vec2};
 use hal6_api::{LinePattern, State, Target, Viewport};
 
-use crate::stages::geometry::cull::double_area;
-
-/// Snapped positions count this many steps to a pixel.
+/// The sub-pixel steps in a pixel: positions have 4 fraction bits.
 pub const SUBPIXELS: i64 = 16;
 
 /// A position in sixteenths of a pixel.
 pub type Snapped = I64Vec2;
 
-/// The nearest sixteenth of a pixel; a tie goes up.
+/// Snaps a position to the nearest sixteenth of a pixel; a tie rounds up.
 pub fn snap(position: DVec2) -> Snapped {
-    // Clipping leaves positions far inside this limit, unless its input was too vast even for f64.
+    // Clipped positions are far inside this limit, unless the input overflowed the precision of f64.
     let limit = Snapped::splat(1 << 20);
     (position * SUBPIXELS as f64 + 0.5).floor().as_i64vec2().clamp(-limit, limit)
+}
+
+/// Twice a polygon's area, in square sixteenths of a pixel. Positive is clockwise, as y points down.
+pub fn double_area(polygon: &[Snapped]) -> i64 {
+    let next = polygon.iter().cycle().skip(1);
+    polygon.iter().zip(next).map(|(a, b)| a.perp_dot(*b)).sum()
 }
 
 /// The rectangle of pixels that may be drawn.
@@ -56,7 +60,7 @@ impl Scissor {
     }
 }
 
-/// How much each of a shape's vertices counts at a pixel. A line leaves the third at 0.
+/// The barycentric weights of a shape's vertices at a pixel, and their derivatives. For a line the third is 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Weights {
     /// The weights, whose sum is 1.
@@ -76,7 +80,7 @@ pub struct Coverage {
     pub weights: Weights,
 }
 
-/// Hands each pixel of a shape of one, two or three vertices to `emit`.
+/// Rasterizes a point, a line or a triangle, and calls `emit` with each pixel that passes the scissor test.
 pub fn cover(state: &State, scissor: Scissor, shape: &[Snapped], emit: &mut impl FnMut(Coverage)) {
     let mut scissored = |coverage: Coverage| {
         if scissor.holds(coverage.pixel) {
@@ -91,7 +95,7 @@ pub fn cover(state: &State, scissor: Scissor, shape: &[Snapped], emit: &mut impl
     }
 }
 
-/// The pixel nearest to `numerator / denominator` sixteenths; a tie goes down.
+/// The pixel nearest to a position of `numerator / denominator` sixteenths; a tie rounds down.
 fn nearest(numerator: i64, denominator: i64) -> i64 {
     let (numerator, denominator) = (numerator * denominator.signum(), denominator.abs());
     -(SUBPIXELS / 2 * denominator - numerator).div_euclid(SUBPIXELS * denominator)
@@ -105,14 +109,15 @@ pub fn point(at: Snapped) -> Coverage {
     }
 }
 
-/// A line covers one pixel for each step along the axis on which it goes further.
+/// A line covers one pixel for each step along its major axis, except where `LINEPATTERN` has a 0 bit.
 pub fn line(start: Snapped, end: Snapped, last_pixel: bool, pattern: LinePattern, emit: &mut impl FnMut(Coverage)) {
     let span = end - start;
     let (major, minor) = if span.x.abs() >= span.y.abs() { (0, 1) } else { (1, 0) };
     let (first, last) = (nearest(start[major], 1), nearest(end[major], 1));
     let steps = (last - first).abs();
-    let inked = |step: &i64| pattern.repeat == 0 || pattern.pattern >> (step / i64::from(pattern.repeat) % 16) & 1 == 1;
-    for step in (0..steps + i64::from(last_pixel)).filter(inked) {
+    let in_pattern =
+        |step: &i64| pattern.repeat == 0 || pattern.pattern >> (step / i64::from(pattern.repeat) % 16) & 1 == 1;
+    for step in (0..steps + i64::from(last_pixel)).filter(in_pattern) {
         if steps == 0 {
             return emit(point(start));
         }
@@ -149,19 +154,20 @@ impl Edge {
         self.a * x + self.b * y + self.c
     }
 
-    /// The top-left rule: a pixel's centre on an edge is drawn only for a left edge or a level top edge.
-    fn owns_its_pixels(self) -> bool {
+    /// The top-left fill rule: a pixel whose centre is exactly on an edge is drawn only if that is a left edge or a
+    /// horizontal top edge. So two triangles that share an edge never both draw a pixel.
+    fn is_top_left(self) -> bool {
         self.a > 0 || (self.a == 0 && self.b > 0)
     }
 
-    /// Those of `columns` that lie on the inner side of the edge in row `y`.
-    fn narrow(self, columns: Range<i64>, y: i64) -> Range<i64> {
-        // Column x is drawn if a·x + room ≥ 0.
-        let room = self.at(0, y) - i64::from(!self.owns_its_pixels());
+    /// Narrows a span of columns in row `y` to those on the inner side of the edge.
+    fn clip_span(self, columns: Range<i64>, y: i64) -> Range<i64> {
+        // Column x is drawn if a·x + offset ≥ 0.
+        let offset = self.at(0, y) - i64::from(!self.is_top_left());
         match self.a {
-            1.. => columns.start.max(-room.div_euclid(self.a))..columns.end,
-            ..0 => columns.start..columns.end.min(room.div_euclid(-self.a) + 1),
-            0 if room >= 0 => columns,
+            1.. => columns.start.max(-offset.div_euclid(self.a))..columns.end,
+            ..0 => columns.start..columns.end.min(offset.div_euclid(-self.a) + 1),
+            0 if offset >= 0 => columns,
             0 => columns.start..columns.start,
         }
     }
@@ -173,18 +179,18 @@ pub fn triangle(corners: [Snapped; 3], scissor: Scissor, emit: &mut impl FnMut(C
     if area == 0 {
         return;
     }
-    // The edge that faces a vertex gives that vertex's weight.
+    // A vertex's barycentric weight is the function of the opposite edge, divided by twice the triangle's area.
     let [a, b, c] = corners;
     let edges = [(b, c), (c, a), (a, b)].map(|(from, to)| Edge::new(from, to, area.signum()));
-    let share = |values: [i64; 3]| DVec3::from_array(values.map(|value| value as f64)) / area.abs() as f64;
-    let (ddx, ddy) = (share(edges.map(|edge| edge.a)), share(edges.map(|edge| edge.b)));
+    let normalize = |values: [i64; 3]| DVec3::from_array(values.map(|value| value as f64)) / area.abs() as f64;
+    let (ddx, ddy) = (normalize(edges.map(|edge| edge.a)), normalize(edges.map(|edge| edge.b)));
 
     let top = a.y.min(b.y).min(c.y).div_euclid(SUBPIXELS).max(scissor.start.y);
     let bottom = a.y.max(b.y).max(c.y).div_euclid(SUBPIXELS).min(scissor.end.y - 1);
     for y in top..=bottom {
         let row = scissor.start.x..scissor.end.x;
-        for x in edges.iter().fold(row, |columns, edge| edge.narrow(columns, y)) {
-            let at = share(edges.map(|edge| edge.at(x, y)));
+        for x in edges.iter().fold(row, |columns, edge| edge.clip_span(columns, y)) {
+            let at = normalize(edges.map(|edge| edge.at(x, y)));
             emit(Coverage { pixel: I64Vec2::new(x, y), weights: Weights { at, ddx, ddy } });
         }
     }

@@ -1,10 +1,10 @@
-//! The combiner: what one texture stage makes of its arguments.
+//! The texture combiner: the colour and alpha operations of one texture stage.
 
 use hal6_api::{Argument, Operation, Source, Stage, State, TextureOp};
 
 use crate::stages::color::{Rgba, mix, saturate, unpack};
 
-/// The colours that a stage can name.
+/// The colours that a stage can select as arguments.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Inputs {
     /// `DIFFUSE`.
@@ -26,7 +26,7 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// What stage 0 starts from.
+    /// The inputs of stage 0.
     pub fn new(state: &State, diffuse: Rgba, specular: Rgba, frame_buffer: Rgba) -> Self {
         Self {
             diffuse,
@@ -56,7 +56,7 @@ impl Inputs {
         if argument.alpha_replicate { Rgba::splat(value.w) } else { value }
     }
 
-    /// The alpha that an operation uses beside its two arguments.
+    /// The third operand: the alpha that some operations blend, multiply or add by, besides their two arguments.
     pub fn alpha_for(&self, operation: &Operation) -> f64 {
         match operation.op {
             TextureOp::BlendDiffuseAlpha => self.diffuse.w,
@@ -109,7 +109,7 @@ pub fn combine(stage: &Stage, inputs: &Inputs) -> Rgba {
     color.with_w(alpha.w)
 }
 
-/// `CURRENT` as a stage with this texel sees it: `PREMODULATE` in the stage before multiplies the two.
+/// `PREMODULATE`: if the previous stage used it, this stage's `CURRENT` is first multiplied by this stage's texel.
 pub fn premodulate(before: &Stage, current: Rgba, texel: Rgba) -> Rgba {
     let factor = |half: Operation| {
         if half.op == TextureOp::Premodulate { texel } else { Rgba::ONE }

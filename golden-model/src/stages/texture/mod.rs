@@ -11,7 +11,7 @@ use crate::stages::color::Rgba;
 use crate::stages::context::Context;
 use crate::stages::raster::interpolate::Fragment;
 
-/// Runs the live stages. Gives their result, and whether the colour key discards it.
+/// Runs the live stages in order. Returns the final colour, and whether the colour key discards the fragment.
 pub fn run(context: &Context, fragment: &Fragment, mut inputs: Inputs, note: &mut impl FnMut(Step)) -> (Rgba, bool) {
     let mut keyed = false;
     let mut bump = Bump::NONE;

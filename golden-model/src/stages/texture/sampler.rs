@@ -7,15 +7,15 @@ use super::texel;
 use crate::stages::color::{Rgba, mix, unpack};
 use crate::stages::raster::interpolate::Coordinates;
 
-/// Positions in a level count this many steps to a texel.
+/// The sub-texel steps in a texel: positions in a mip level have 8 fraction bits.
 pub const SUBTEXELS: i64 = 256;
 
-/// The levels that a sample reads, and how.
+/// The mip levels that a sample reads, and how they are filtered.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Levels {
     /// The finer level.
     pub level: usize,
-    /// The share of the next level; 0 if it is not read.
+    /// The trilinear weight of the next coarser level; 0 if that is not read.
     pub fraction: f64,
     /// Whether each level is filtered bilinearly.
     pub bilinear: bool,
@@ -36,13 +36,14 @@ impl Sampler<'_> {
         self.texture.level_size(level).into()
     }
 
-    /// The level of detail: log2 of the most texels that one pixel's step crosses, plus the bias.
+    /// The level of detail: log2 of the largest derivative of u or v along x or y, in texels per pixel, plus
+    /// `MIPMAPLODBIAS`.
     pub fn lod(&self, coordinates: &Coordinates) -> f64 {
         let step = coordinates.ddx.abs().max(coordinates.ddy.abs()) * self.size(0).as_dvec2();
         step.max_element().log2() + f64::from(self.stage.lod_bias)
     }
 
-    /// What to read at a level of detail.
+    /// Selects the mip levels and the filter for a level of detail. At 0 or below, the texture is magnified.
     pub fn levels(&self, lod: f64) -> Levels {
         let stage = self.stage;
         let last = (self.texture.levels().len() - 1) as f64;
@@ -71,7 +72,7 @@ impl Sampler<'_> {
         if fraction == 0.0 { read(level) } else { mix(read(level), read(level + 1), fraction) }
     }
 
-    /// The colour at a position in one level: the texel there, or a mixture of the four nearest.
+    /// The colour at a position in one level: the nearest texel, or the bilinear blend of the four nearest.
     pub fn filter(&self, level: usize, position: I64Vec2, bilinear: bool) -> Rgba {
         if !bilinear {
             return self.tap(level, whole_texels(position));
@@ -119,7 +120,7 @@ fn whole_texels(position: I64Vec2) -> I64Vec2 {
     position.div_euclid(I64Vec2::splat(SUBTEXELS))
 }
 
-/// The texel, of `size` in a row or column, that stands for number `index`; `None` is the border.
+/// Applies an addressing mode to a texel index, in a row or column of `size` texels. `None` is the border.
 pub fn address(mode: Address, index: i64, size: u32) -> Option<u32> {
     let size = i64::from(size);
     let texel = match mode {
@@ -131,7 +132,7 @@ pub fn address(mode: Address, index: i64, size: u32) -> Option<u32> {
     (0..size).contains(&texel).then_some(texel as u32)
 }
 
-/// What a bump stage does to the sample of the stage after it.
+/// Environment-mapped bump mapping: how a `BUMPENVMAP` stage perturbs the next stage's sample.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bump {
     /// Added to the coordinates.

@@ -22,8 +22,8 @@ pub fn fetch(texture: &Texture, level: usize, x: u32, y: u32) -> Color {
 /// The bits of a texel of an uncompressed texture, which is what a colour key is compared with.
 pub fn raw(texture: &Texture, level: usize, x: u32, y: u32) -> u32 {
     let size = texture.format().bits_per_texel() / 8;
-    let place = (y * texture.level_size(level).0 + x) as usize;
-    little_endian(&texture.levels()[level][place * size..][..size]) as u32
+    let index = (y * texture.level_size(level).0 + x) as usize;
+    little_endian(&texture.levels()[level][index * size..][..size]) as u32
 }
 
 fn little_endian(bytes: &[u8]) -> u64 {
@@ -58,25 +58,25 @@ pub fn decode(format: Format, texel: u32) -> Color {
 
 /// The texel at (x, y), each 0 to 3, of one block of a DXT format.
 pub fn decode_dxt(format: Format, block: &[u8], x: u32, y: u32) -> Color {
-    let place = 4 * y + x;
+    let index = 4 * y + x;
     if format == Format::Dxt1 {
-        return dxt_color(block, place, true);
+        return dxt_color(block, index, true);
     }
-    let [r, g, b, _] = dxt_color(&block[8..], place, false).to_rgba();
+    let [r, g, b, _] = dxt_color(&block[8..], index, false).to_rgba();
     let alpha = match format {
-        Format::Dxt2 | Format::Dxt3 => replicate((little_endian(&block[..8]) >> (4 * place)) as u32 & 15, 4),
-        _ => dxt_alpha(block, place),
+        Format::Dxt2 | Format::Dxt3 => replicate((little_endian(&block[..8]) >> (4 * index)) as u32 & 15, 4),
+        _ => dxt_alpha(block, index),
     };
     Color::rgba(r, g, b, alpha)
 }
 
-/// Two R5G6B5 colours, and a 2-bit code for each texel that picks one of them or a mixture.
-fn dxt_color(block: &[u8], place: u32, may_be_clear: bool) -> Color {
-    let ends = [&block[0..2], &block[2..4]].map(|bytes| little_endian(bytes) as u32);
-    let [c0, c1] = ends.map(|bits| decode(Format::R5G6B5, bits).to_rgba().map(u32::from));
+/// A DXT colour block: two R5G6B5 endpoints, and a 2-bit code for each texel that selects one of them or a blend.
+fn dxt_color(block: &[u8], index: u32, may_be_transparent: bool) -> Color {
+    let endpoints = [&block[0..2], &block[2..4]].map(|bytes| little_endian(bytes) as u32);
+    let [c0, c1] = endpoints.map(|bits| decode(Format::R5G6B5, bits).to_rgba().map(u32::from));
     let each = |mix: fn(u32, u32) -> u32| Color::from([0, 1, 2, 3].map(|i| mix(c0[i], c1[i]) as u8));
-    let four_colors = !may_be_clear || ends[0] > ends[1];
-    match (little_endian(&block[4..8]) >> (2 * place) & 3, four_colors) {
+    let four_colors = !may_be_transparent || endpoints[0] > endpoints[1];
+    match (little_endian(&block[4..8]) >> (2 * index) & 3, four_colors) {
         (0, _) => each(|c0, _| c0),
         (1, _) => each(|_, c1| c1),
         (2, true) => each(|c0, c1| (2 * c0 + c1 + 1) / 3),
@@ -86,10 +86,10 @@ fn dxt_color(block: &[u8], place: u32, may_be_clear: bool) -> Color {
     }
 }
 
-/// Two alphas, and a 3-bit code for each texel.
-fn dxt_alpha(block: &[u8], place: u32) -> u8 {
+/// A DXT4 or DXT5 alpha block: two 8-bit endpoints, and a 3-bit code for each texel.
+fn dxt_alpha(block: &[u8], index: u32) -> u8 {
     let (a0, a1) = (u64::from(block[0]), u64::from(block[1]));
-    let alpha = match little_endian(&block[2..8]) >> (3 * place) & 7 {
+    let alpha = match little_endian(&block[2..8]) >> (3 * index) & 7 {
         0 => a0,
         1 => a1,
         k if a0 > a1 => ((8 - k) * a0 + (k - 1) * a1 + 3) / 7,

@@ -1,11 +1,13 @@
-//! Draws the tiles, each part of a primitive with the texture pages that it needs.
+//! Draws the tiles. A *part* is the piece of one primitive in one tile, and is sent with the texture pages that it
+//! needs.
 //!
-//! The board never waits for a page. A texture that is too large to send whole is *surveyed* first:
-//! each part is drawn for nothing, and the sampler names the pages that it misses. A part that needs
-//! more than the cache holds is cut up and surveyed again. A tile counts only if it had no miss.
+//! The board never stalls on a cache miss. So for a texture that is too large to send whole, a *prefetch pass* runs
+//! first: each part only samples its textures, and the sampler reports the pages that it misses. A part that needs more
+//! pages than the cache holds is split and prefetched again. A tile is finished only when it has been drawn with no
+//! miss.
 
 mod picture;
-mod survey;
+mod prefetch;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -14,18 +16,18 @@ use hal6_protocol::compact::{self as wire, MISS_TABLE, Miss, REMEMBERED_MISSES, 
 use hal6_protocol::layout::Packed;
 
 use super::area::Area;
-use super::board::{Board, nonsense, unpack};
+use super::board::{Board, invalid_reply, unpack};
 use super::cache::{CAPACITY, Cache, PageOf};
 use super::pages;
 use super::setup::Primitive;
 use super::state::{Mode, State};
 use crate::Transport;
 use crate::convert::{BoardTexture, PreparedDraw};
-use crate::link::Ticket;
+use crate::link::PendingReply;
 
-/// A tally follows this many parts, before the board's count of fragments can wrap.
-const PARTS_IN_A_TALLY: usize = 127;
-/// A part has at most this many rows over its paged turns, so that its misses fit one packet.
+/// The counters are read after this many parts, before the board's fragment counter can wrap.
+const PARTS_PER_COUNTER_READ: usize = 127;
+/// A part's rows times its paged samples is at most this, so that its misses fit in one packet.
 const PAGED_ROWS: usize = 16;
 
 /// A target's pixels, row by row.
@@ -36,16 +38,16 @@ pub struct Buffers {
     pub keep_depth: bool,
 }
 
-/// Is shown runs of colours as they become known, each with its offset in the target.
+/// A callback for runs of finished colours, each with its offset in the target.
 pub type Arrived<'a> = &'a mut dyn FnMut(usize, &[u32]);
 
-/// What a primitive may cover of a tile.
+/// The part of a primitive's bounding box that lies in one tile.
 struct Part<'a> {
     primitive: &'a Primitive,
     area: Area,
     /// The pages that it is known to need, beside those of whole textures.
     pages: Vec<PageOf>,
-    surveyed: bool,
+    pages_known: bool,
 }
 
 struct Tile<'a> {
@@ -57,7 +59,7 @@ struct Tile<'a> {
     finished: bool,
 }
 
-/// What the survey and the picture share.
+/// What the prefetch pass and the picture pass have in common.
 struct Pass<'a> {
     target: Target,
     textures: &'a [&'a BoardTexture],
@@ -65,7 +67,7 @@ struct Pass<'a> {
     cache: Cache<'a>,
 }
 
-/// Files the primitives under tiles, and draws those. Any other tile stays as it is in the buffers.
+/// Sorts the primitives into tiles, and draws those tiles. Any other tile stays as it is in the buffers.
 pub fn draw(
     board: &mut Board<impl Transport>,
     target: Target,
@@ -89,7 +91,7 @@ pub fn draw(
     let mut tiles = BTreeMap::new();
     for primitive in primitives {
         let state = &states[primitive.draw];
-        let paged = state.picture.turns.iter().filter(|turn| turn.paged).count();
+        let paged = state.picture.samples.iter().filter(|sample| sample.paged).count();
         let rows = (PAGED_ROWS / paged.next_power_of_two()).min(TILE_HEIGHT);
         for area in primitive.area.cut([TILE_WIDTH, rows]) {
             let (x, y) = area.first();
@@ -98,35 +100,35 @@ pub fn draw(
             let whole = Area([ends(left, TILE_WIDTH, target.width), ends(top, TILE_HEIGHT, target.height)]);
             let empty = Tile { area: whole, parts: Vec::new(), counted: false, finished: false };
             let tile = tiles.entry((top, left)).or_insert(empty);
-            tile.parts.push(Part { primitive, area, pages: Vec::new(), surveyed: state.survey.is_none() });
+            tile.parts.push(Part { primitive, area, pages: Vec::new(), pages_known: state.prefetch.is_none() });
         }
     }
 
     let mut tiles = Vec::from_iter(tiles.into_values());
     let mut pass = Pass { target, textures: &textures, states: &states, cache: Cache::new(&textures) };
-    [Store::Cache, Store::Data].into_iter().for_each(|store| board.forget(store));
+    [Store::Cache, Store::Data].into_iter().for_each(|store| board.invalidate(store));
     board.fill(Store::Cache, 0..wire::SLOTS, 0)?;
     while !tiles.is_empty() {
-        while survey::run(board, &mut pass, &mut tiles)? {}
+        while prefetch::run(board, &mut pass, &mut tiles)? {}
         picture::run(board, &mut pass, &mut tiles, buffers, arrived)?;
         tiles.retain(|tile| !tile.finished);
-        tiles.iter_mut().try_for_each(|tile| pass.cut_crowded(tile))?;
+        tiles.iter_mut().try_for_each(|tile| pass.split_oversized(tile))?;
     }
     Ok(())
 }
 
 impl<'a> Pass<'a> {
     /// Sends a part to be drawn. If some texture is paged, its misses come back.
-    fn send(&mut self, board: &mut Board<impl Transport>, mode: &Mode, part: &Part) -> Result<Option<Ticket>> {
+    fn send(&mut self, board: &mut Board<impl Transport>, mode: &Mode, part: &Part) -> Result<Option<PendingReply>> {
         mode.load(board, &mut self.cache, part.primitive)?;
-        if !mode.turns.is_empty() {
+        if !mode.samples.is_empty() {
             let extra = part.pages.iter().filter(|page| !mode.whole.contains(page));
             self.cache.hold(board, &Vec::from_iter(mode.whole.iter().chain(extra).copied()))?;
         }
         let ((x, y), (left, top)) = (part.area.first(), part.primitive.area.first());
         let (bounds, skip_x, skip_y) = (part.area.bounds(), (x - left).into(), (y - top).into());
         let word = wire::Part { bounds, skip_x, skip_y }.pack() as i64;
-        if mode.turns.iter().any(|turn| turn.paged) {
+        if mode.samples.iter().any(|sample| sample.paged) {
             board.fill(Store::Cache, MISS_TABLE..MISS_TABLE + REMEMBERED_MISSES, 0)?;
             return board.start(Verb::Ask, Store::Part, word).map(Some);
         }
@@ -134,23 +136,23 @@ impl<'a> Pass<'a> {
     }
 
     /// Notes a part's misses, and says whether it had any.
-    fn learn(&self, mode: &Mode, part: &mut Part, reply: &[u8]) -> Result<bool> {
+    fn note_misses(&self, mode: &Mode, part: &mut Part, reply: &[u8]) -> Result<bool> {
         let misses: Vec<Miss> = reply[..reply.len().saturating_sub(1)].chunks_exact(4).map(unpack).collect();
         let real = |&(texture, page): &PageOf| pages::exists(&self.textures[texture].texture, page);
-        let (mut pages, complete) = (mode.trusted(&misses))
+        let (mut pages, complete) = (mode.needed_pages(&misses))
             .filter(|(pages, _)| {
                 pages.iter().all(|page| real(page) && !part.pages.contains(page) && !mode.whole.contains(page))
             })
-            .ok_or_else(|| nonsense("list of missing pages"))?;
+            .ok_or_else(|| invalid_reply("list of missing pages"))?;
         pages.sort_by_key(|&(texture, page)| (texture, page.word()));
         pages.dedup();
         part.pages.extend(pages);
-        part.surveyed = complete;
+        part.pages_known = complete;
         Ok(!misses.is_empty())
     }
 
-    /// Cuts up the parts whose pages do not fit the cache.
-    fn cut_crowded(&self, tile: &mut Tile<'a>) -> Result<()> {
+    /// Splits the parts whose pages do not fit in the cache.
+    fn split_oversized(&self, tile: &mut Tile<'a>) -> Result<()> {
         for part in std::mem::take(&mut tile.parts) {
             let room = CAPACITY - self.states[part.primitive.draw].picture.whole.len();
             if part.pages.len() <= room {
@@ -164,7 +166,7 @@ impl<'a> Pass<'a> {
                     limit: room,
                 });
             }
-            // Pieces share pages, so aim well below the room that there is.
+            // Neighbouring pieces need many of the same pages, so aim well below the cache's capacity.
             let (mut cell, wanted) = ([TILE_WIDTH, TILE_HEIGHT], (3 * part.pages.len()).div_ceil(2 * room));
             while part.area.cut(cell).count() < wanted && cell != [1, 1] {
                 cell[usize::from(cell[1] > cell[0])] /= 2;
@@ -172,7 +174,7 @@ impl<'a> Pass<'a> {
             tile.parts.extend(part.area.cut(cell).map(|area| Part {
                 area,
                 pages: Vec::new(),
-                surveyed: false,
+                pages_known: false,
                 ..part
             }));
         }

@@ -1,14 +1,14 @@
-//! Vertex fog, as a ramp over the distances that the engine measures.
+//! The constants of vertex fog: a linear ramp over distance, whose value the engine turns into the fog factor.
 
 use hal6_api::{FogMode, State};
 use hal6_protocol::constants::{DrawConstant, EXPONENT_FRACTION, Switches};
 
-use super::Constants;
 use super::lighting::Space;
-use super::transform::Rows;
-use crate::convert::SourceVertices;
+use super::list::Constants;
 use crate::convert::fixed::{HIGHEST, fixed, floating, two_to};
 use crate::convert::table_fog::Ramp;
+use crate::convert::transform::Rows;
+use crate::convert::vertices::SourceVertices;
 
 pub fn write(
     constants: &mut Constants,

@@ -1,4 +1,5 @@
-//! Moves the lights and the eye to where the vertices are, and folds the material into their colours.
+//! The constants of lighting. The lights and the eye are moved to the vertices' space, and the material's colours are
+//! multiplied into the lights'.
 
 use hal6_api::glam::{DMat3, DMat4, DVec3};
 use hal6_api::{Error, Light, LightType, Material, Result, State};
@@ -8,14 +9,15 @@ use hal6_protocol::constants::{
 use hal6_protocol::layout::Packed;
 use hal6_protocol::vertex::UNIT_FRACTION;
 
-use super::Constants;
-use crate::convert::SourceVertices;
+use super::list::Constants;
 use crate::convert::fixed::{fixed, floating, two_to};
+use crate::convert::vertices::SourceVertices;
 
 /// World·View counts as rigid, up to scale, if it changes no dot product of unit vectors by more.
 const RIGID_TOLERANCE: f64 = 2e-5;
 
-/// A highlight magnifies that error by the root of its power. Their product stays below this: a tenth of a code.
+/// A specular highlight magnifies that error by the square root of its power. The product must stay below this, which
+/// is about a tenth of an 8-bit step.
 const HIGHLIGHT_TOLERANCE: f64 = 5e-4;
 
 /// The brightest colour, in multiples of white. It keeps the sum of all lights in range.
@@ -27,25 +29,26 @@ const HIGHEST_POWER: f64 = 500_000.0;
 /// The highest falloff of a spot light. Its product with any logarithm fits a word.
 const HIGHEST_FALLOFF: f64 = 8192.0;
 
-/// Lighting space: camera space, turned, scaled and moved so that vertices need as little work as
-/// may be. Under a rigid World·View that is none.
+/// Lighting space: the space in which the engine lights vertices. If World·View is rigid or uniformly scaled, it is the
+/// model space of the fixed-point positions, so vertices need no transform. Otherwise it is camera space, moved and
+/// scaled.
 pub struct Space {
     view: DMat4,
     world_view: DMat4,
     /// Where its origin is in camera space.
     origin: DVec3,
-    /// Turns directions in camera space into it.
-    turn: DMat3,
+    /// Rotates directions from camera space into it.
+    rotation: DMat3,
     /// The length of its unit in camera space.
     unit: f64,
-    /// What takes source positions and normals to it, unless they are there already.
+    /// The matrices that take source positions and normals to it, unless they are there already.
     skew: Option<[DMat3; 2]>,
 }
 
 /// A point in lighting space, as the engine takes it.
 pub struct Position {
     words: [i64; 4],
-    /// The length in camera space of a step of the way to it.
+    /// The length in camera space of one unit of the vector from a vertex to this point.
     pub step: f64,
 }
 
@@ -56,23 +59,23 @@ impl Space {
         let linear = DMat3::from_mat4(world_view);
         let origin = (world_view * source.centre.extend(1.0)).truncate();
         let scale = linear.x_axis.length();
-        let turn = (linear / scale).transpose();
+        let rotation = (linear / scale).transpose();
         let power = state.material.map_or(0.0, |material| f64::from(material.power.abs()));
         let tolerance = RIGID_TOLERANCE.min(HIGHLIGHT_TOLERANCE / power.sqrt());
-        if (turn * turn.transpose()).abs_diff_eq(DMat3::IDENTITY, tolerance) {
-            return Self { view, world_view, origin, turn, unit: scale * source.step, skew: None };
+        if (rotation * rotation.transpose()).abs_diff_eq(DMat3::IDENTITY, tolerance) {
+            return Self { view, world_view, origin, rotation, unit: scale * source.step, skew: None };
         }
 
         let gain = |matrix: DMat3| (matrix.abs() * DVec3::ONE).max_element().max(two_to(-600));
-        // A singular matrix has no inverse, and stands in for it.
+        // A singular matrix has no inverse, so the matrix itself is used instead.
         let normal = if linear.determinant() == 0.0 { linear } else { linear.inverse() }.transpose();
         let skew = Some([linear, normal].map(|matrix| matrix / gain(matrix)));
-        Self { view, world_view, origin, turn: DMat3::IDENTITY, unit: gain(linear) * source.step, skew }
+        Self { view, world_view, origin, rotation: DMat3::IDENTITY, unit: gain(linear) * source.step, skew }
     }
 
     fn position(&self, in_camera_space: DVec3) -> Position {
-        let point = self.turn * (in_camera_space - self.origin) / self.unit;
-        // The way to a far point is then near a unit vector, which is the quickest to normalise.
+        let point = self.rotation * (in_camera_space - self.origin) / self.unit;
+        // The vector to a distant point is then nearly a unit vector, which is the quickest to normalise.
         let scale = two_to(UNIT_FRACTION as i32) / point.length().max(two_to(31));
         let [x, y, z] = point.to_array().map(|part| fixed(part * scale, 0));
         Position { words: [x, y, z, fixed(scale, 32)], step: self.unit / scale }
@@ -127,17 +130,17 @@ pub fn write(
     let alpha = fixed(f64::from(material.diffuse.w).clamp(0.0, 1.0) * 255.0, 0);
     constants.set(DrawConstant::Colors, &[alpha << 24, 0]);
     constants.set(DrawConstant::OwnFog, &[if switches.own_fog { 0xff << 24 } else { 0 }]);
-    let mut glow = emissive + DVec3::new(r, g, b) * ambient + 0.5 / 255.0;
+    let mut emissive_and_ambient = emissive + DVec3::new(r, g, b) * ambient + 0.5 / 255.0;
     if state.lights.is_empty() {
         // Nothing is added to it before it saturates.
-        glow = glow.clamp(DVec3::splat(-BRIGHTEST), DVec3::splat(BRIGHTEST));
+        emissive_and_ambient = emissive_and_ambient.clamp(DVec3::splat(-BRIGHTEST), DVec3::splat(BRIGHTEST));
     }
-    constants.set(DrawConstant::Glow, &channels("the material's emissive and ambient light", glow)?);
+    constants.set(DrawConstant::Glow, &channels("the material's emissive and ambient light", emissive_and_ambient)?);
     constants.set(DrawConstant::LightsEnd, &[(state.lights.len() * LIGHT_WORDS) as i64]);
 
-    let scatters = if switches.own_diffuse { DVec3::ONE } else { diffuse };
-    let mirrors = if switches.own_specular { DVec3::ONE } else { specular };
-    let shiny = state.needs_specular() && material.power > 0.0 && mirrors != DVec3::ZERO;
+    let diffuse_color = if switches.own_diffuse { DVec3::ONE } else { diffuse };
+    let specular_color = if switches.own_specular { DVec3::ONE } else { specular };
+    let shiny = state.needs_specular() && material.power > 0.0 && specular_color != DVec3::ZERO;
     let power = if shiny && state.lights.iter().any(|light| light.specular) { material.power } else { 0.0 };
     constants.set(DrawConstant::Power, &exponent("the material's power", power, HIGHEST_POWER)?);
     for (number, light) in state.lights.iter().enumerate() {
@@ -145,19 +148,23 @@ pub fn write(
         let mut set = |run: LightConstant, values: &[i64]| {
             constants.put(first + run.places().start..first + run.places().end, values)
         };
-        let (mut kind, strength) = place_light(light, space, &mut set)?;
+        let (mut kind, strength) = write_light_geometry(light, space, &mut set)?;
         let color = light.color.as_dvec3() * strength;
         kind.highlights = shiny && light.specular;
         set(LightConstant::Switches, &[kind.word().into()]);
         let what = "a light's colour, times its attenuation and the material's colour,";
-        set(LightConstant::Diffuse, &channels(what, color * scatters)?);
-        set(LightConstant::Specular, &channels(what, if kind.highlights { color * mirrors } else { DVec3::ZERO })?);
+        set(LightConstant::Diffuse, &channels(what, color * diffuse_color)?);
+        set(
+            LightConstant::Specular,
+            &channels(what, if kind.highlights { color * specular_color } else { DVec3::ZERO })?,
+        );
     }
     Ok(())
 }
 
-/// Sets where a light is and how it fades. Gives its kind, and a factor to fold into its colour.
-fn place_light(
+/// Sets a light's position, direction, attenuation and cones. Returns its switches, and a factor to multiply its colour
+/// by.
+fn write_light_geometry(
     light: &Light,
     space: &Space,
     set: &mut impl FnMut(LightConstant, &[i64]),
@@ -172,7 +179,7 @@ fn place_light(
         };
         set(
             LightConstant::Toward,
-            &(space.turn * toward).normalize_or_zero().to_array().map(|part| fixed(part, UNIT_FRACTION)),
+            &(space.rotation * toward).normalize_or_zero().to_array().map(|part| fixed(part, UNIT_FRACTION)),
         );
     }
     if !kind.local {

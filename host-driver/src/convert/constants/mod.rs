@@ -1,42 +1,29 @@
-//! The engine's constants for a draw: matrices joined, lights moved to model space, scales chosen.
+//! The geometry engine's constants for a draw: the product of the matrices, the lights in model space, and the scale
+//! factors.
 
 mod fog;
 mod lighting;
-mod processing;
+mod list;
 mod transform;
 
 use hal6_api::{Color, Cull, DrawFlags, FogMode, Result, Shade, State};
 use hal6_protocol::constants::{DrawConstant, Switches};
 use hal6_protocol::layout::Packed;
 
-use super::SourceVertices;
+use self::lighting::Space;
+pub use self::list::Constants;
 use super::bounds::Bounds;
-use super::draw::{Context, Shape};
-use lighting::Space;
-pub use processing::Processing;
-pub use transform::{ClipVolume, Transform};
+use super::context::{Context, Shape};
+use super::transform::Transform;
+use super::vertices::SourceVertices;
 
-/// The constants that a draw reads, each with its number.
-#[derive(Clone, Debug, Default)]
-pub struct Constants(pub Vec<(usize, i64)>);
-
-impl Constants {
-    fn put(&mut self, places: std::ops::Range<usize>, values: &[i64]) {
-        debug_assert_eq!(places.len(), values.len());
-        self.0.extend(places.zip(values.iter().copied()));
-    }
-
-    fn set(&mut self, run: DrawConstant, values: &[i64]) {
-        self.put(run.places(), values);
-    }
-}
-
+/// The constants of a draw.
 pub fn of_draw(context: &Context) -> Result<Constants> {
     let Context { state, source, transform, .. } = context;
     let mut constants = Constants::default();
-    transform.write(&mut constants, transform::TIE_BIAS);
+    transform::write(&mut constants, transform, transform::TIE_BIAS);
     if let Some(step) = context.distance.w_step {
-        constants.set(DrawConstant::WScale, &transform.w_scale(step));
+        constants.set(DrawConstant::WScale, &transform::w_scale(transform, step));
     }
     constants.set(DrawConstant::Corners, &[context.primitive.corners() as i64]);
     constants.set(DrawConstant::ScissorMin, &context.scissor[0].map(i64::from));
@@ -60,7 +47,28 @@ pub fn of_draw(context: &Context) -> Result<Constants> {
     Ok(constants)
 }
 
-/// Sets what a vertex's two colours depend on, and gives the switches for that.
+/// The constants of `ProcessVertices`.
+pub fn of_processing(
+    state: &State,
+    source: &SourceVertices,
+    transform: &Transform,
+    flags: DrawFlags,
+) -> Result<Constants> {
+    let bounds = Bounds::of(false, source.vertices.iter());
+    let mut constants = Constants::default();
+    transform::write(&mut constants, transform, [0.0; 2]);
+    if flags.do_not_clip {
+        constants.set(DrawConstant::Planes, &[0]);
+    }
+    constants.set(DrawConstant::Sets, &[0]);
+    let switches =
+        Switches { process: true, ..colors(&mut constants, state, source, &bounds, flags, state.fog_enable)? };
+    constants.set(DrawConstant::Switches, &[switches.word().into()]);
+    Ok(constants)
+}
+
+/// Sets the constants of lighting and vertex fog, which decide a vertex's diffuse and specular colours, and returns
+/// their switches.
 fn colors(
     constants: &mut Constants,
     state: &State,

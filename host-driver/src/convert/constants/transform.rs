@@ -1,131 +1,31 @@
-//! The matrix from a source vertex's words to clip coordinates, and the way on to the screen.
+//! The constants that take a vertex to clip space and on to the screen.
 
-use hal6_api::State;
-use hal6_api::glam::{DMat4, DVec2, DVec3, DVec4};
 use hal6_protocol::constants::DrawConstant;
-use hal6_protocol::vertex::{CLIP_BITS, GUARD_CENTRE, GUARD_REACH};
 
-use super::Constants;
-use crate::convert::SourceVertices;
-use crate::convert::bounds::Bounds;
+use super::list::Constants;
 use crate::convert::fixed::{fixed, log2, two_to};
+use crate::convert::transform::Transform;
 
-/// In pixels: a half of the sixteenth that vertices snap to.
+/// Half of the 1/16 pixel that vertices snap to.
 const HALF_STEP: f64 = 1.0 / 32.0;
 
-/// Added before a projected vertex snaps, so that a tie goes up though the division is a little low.
+/// Added to a position before it is truncated to 1/16 pixel, so that it rounds to nearest with ties going up. A
+/// projected vertex gets a little more, because the perspective divide comes out slightly low.
 pub const TIE_BIAS: [f64; 2] = [HALF_STEP + 1.0 / 16384.0, HALF_STEP];
 
-/// Rows that act on a buffer's words, all scaled by one power of two to fill the engine's range.
-pub struct Rows<const N: usize> {
-    pub words: [[i64; 4]; N],
-    pub scale: f64,
+/// `bias` is added to every position on the screen: `bias[0]` for a projected vertex, and `bias[1]` for a TL vertex.
+pub fn write(constants: &mut Constants, transform: &Transform, bias: [f64; 2]) {
+    let Transform { to_clip, transformed, centre, half } = transform;
+    constants.set(DrawConstant::ToClip, to_clip.words.as_flattened());
+    constants.set(DrawConstant::Planes, &[if *transformed { 0x0f } else { 0x3f }]);
+    constants.set(DrawConstant::ScreenScale, &[fixed(half.x, 7), fixed(-half.y, 7)]);
+    let centre = centre + bias[usize::from(*transformed)];
+    constants.set(DrawConstant::ScreenCentre, &centre.to_array().map(|pixel| fixed(pixel, 20)));
 }
 
-impl<const N: usize> Rows<N> {
-    /// From rows that act on positions in model space.
-    pub fn new(rows: [DVec4; N], source: &SourceVertices) -> Self {
-        // On an axis along which all vertices agree, the words are 0 and the factor does not matter.
-        let used = DVec3::select(source.reach.cmpgt(DVec3::ZERO), DVec3::ONE, DVec3::ZERO);
-        let rows = rows.map(|row| (row.truncate() * used).extend(row.dot(source.centre.extend(1.0))));
-        let size = |row: &DVec4| {
-            let largest = row.abs().dot((source.reach + source.step).extend(1.0));
-            largest.max(row.truncate().abs().max_element() * source.step * two_to(CLIP_BITS - 2))
-        };
-        let scale = two_to(CLIP_BITS - 1 - log2(rows.iter().map(size).fold(two_to(-600), f64::max)));
-        let words = rows.map(|row| {
-            let [x, y, z] = row.truncate().to_array().map(|factor| fixed(factor * source.step * scale, 32));
-            [x, y, z, fixed(row.w * scale, 0)]
-        });
-        Self { words, scale }
-    }
-}
-
-/// The clip volume of untransformed vertices.
-pub struct ClipVolume {
-    /// From model space to clip x, y, z and w.
-    pub rows: [DVec4; 4],
-    /// The pixel at its middle.
-    centre: DVec2,
-    /// How many pixels its sides are from there.
-    pub half: DVec2,
-}
-
-impl ClipVolume {
-    pub fn new(state: &State, scissor: [[u32; 2]; 2]) -> Self {
-        let [first, last] = scissor.map(|pixel| DVec2::from(pixel.map(f64::from)));
-        let half = (last + 1.0 - first) / 2.0;
-        let centre = first + half;
-
-        // The viewport takes x/w and y/w to pixels, and z/w to depth. Each is linear in clip space.
-        let viewport = &state.viewport;
-        let matrix: DMat4 = state.projection.as_dmat4() * (state.view.as_dmat4() * state.world.as_dmat4());
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| matrix.row(row));
-        let across =
-            (x - w * f64::from(viewport.clip_x)) * (f64::from(viewport.width) / f64::from(viewport.clip_width));
-        let down =
-            (w * f64::from(viewport.clip_y) - y) * (f64::from(viewport.height) / f64::from(viewport.clip_height));
-        let rows = [
-            (across + w * (f64::from(viewport.x) - centre.x)) / half.x,
-            (down + w * (f64::from(viewport.y) - centre.y)) / -half.y,
-            (z - w * f64::from(viewport.min_z)) / (f64::from(viewport.max_z) - f64::from(viewport.min_z)),
-            w,
-        ];
-        Self { rows, centre, half }
-    }
-}
-
-/// How a buffer's vertices reach the screen.
-pub struct Transform {
-    pub to_clip: Rows<4>,
-    transformed: bool,
-    /// The pixel at the middle of the clip volume, and how far its sides are from there.
-    centre: DVec2,
-    half: DVec2,
-}
-
-impl Transform {
-    /// The clip volume's sides lie around the first and last pixel of `scissor`.
-    pub fn new(state: &State, source: &SourceVertices, scissor: [[u32; 2]; 2]) -> Self {
-        if source.vertices.format().transformed {
-            return Self::to_guard_band(source);
-        }
-        let ClipVolume { rows, centre, half } = ClipVolume::new(state, scissor);
-        let to_clip = Rows::new(rows, source);
-        Self { to_clip, transformed: false, centre, half }
-    }
-
-    /// TL vertices keep their z, and get a w that puts the volume's sides at the guard band.
-    fn to_guard_band(source: &SourceVertices) -> Self {
-        let scale = 4.0 / source.step;
-        let words =
-            [[4 << 32, 0, 0, 0], [0, -4 << 32, 0, 0], [0, 0, 1 << 32, 0], [0, 0, 0, GUARD_REACH * scale as i64]];
-        Self {
-            to_clip: Rows { words, scale },
-            transformed: true,
-            centre: DVec2::splat(GUARD_CENTRE as f64),
-            half: DVec2::splat(two_to(CLIP_BITS) / scale),
-        }
-    }
-
-    /// None of the vertices that have these bounds has a larger w.
-    pub fn largest_w(&self, bounds: &Bounds) -> f64 {
-        if self.transformed { 1.0 / bounds.least_rhw } else { two_to(CLIP_BITS) / self.to_clip.scale }
-    }
-
-    /// `bias` is added to every position on the screen: its first if projected, else its second.
-    pub fn write(&self, constants: &mut Constants, bias: [f64; 2]) {
-        constants.set(DrawConstant::ToClip, self.to_clip.words.as_flattened());
-        constants.set(DrawConstant::Planes, &[if self.transformed { 0x0f } else { 0x3f }]);
-        constants.set(DrawConstant::ScreenScale, &[fixed(self.half.x, 7), fixed(-self.half.y, 7)]);
-        let centre = self.centre + bias[usize::from(self.transformed)];
-        constants.set(DrawConstant::ScreenCentre, &centre.to_array().map(|pixel| fixed(pixel, 20)));
-    }
-
-    /// The `WScale` for records in which w counts these steps.
-    pub fn w_scale(&self, step: f64) -> [i64; 2] {
-        let factor = 1.0 / if self.transformed { step } else { step * self.to_clip.scale };
-        let shift = 28 - log2(factor);
-        [fixed(factor * two_to(shift), 0), (shift - 31).into()]
-    }
+/// The `WScale` constant, for records whose w is in units of `step`.
+pub fn w_scale(transform: &Transform, step: f64) -> [i64; 2] {
+    let factor = 1.0 / if transform.transformed { step } else { step * transform.to_clip.scale };
+    let shift = 28 - log2(factor);
+    [fixed(factor * two_to(shift), 0), (shift - 31).into()]
 }

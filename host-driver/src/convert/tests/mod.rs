@@ -22,7 +22,8 @@ use rand::{Rng, SeedableRng};
 use super::fixed::two_to;
 use super::{PreparedDraw, TextureResource, VertexResource};
 
-/// Runs `case` with each of so many seeds. One thread does them all, so each finds the last one's leavings.
+/// Runs `case` with each of `count` seeds. They all run on one interpreter, so each starts with the registers that the
+/// last one left.
 fn cases(count: u64, mut case: impl FnMut(&mut Interpreter, &mut StdRng)) {
     let mut thread = Interpreter::new(&Microcode::assemble());
     for seed in 0..count {
@@ -40,7 +41,7 @@ fn pick<T: Copy>(rng: &mut StdRng, choices: &[T]) -> T {
     choices[rng.random_range(0..choices.len())]
 }
 
-/// A place in the cube that reaches so far from the origin.
+/// A position in the cube that extends `reach` from the origin.
 fn within(rng: &mut StdRng, reach: f32) -> Vec3 {
     Vec3::from_array([(); 3].map(|()| rng.random_range(-reach..reach)))
 }
@@ -121,16 +122,16 @@ impl Both {
         let batch = &self.draw.batch;
         let clipped = !batch.assembly.solid || self.records.iter().any(|&(_, outside)| outside);
         for corner in 0..3 {
-            let (vertex, place) = (corner.min(self.records.len() - 1), corner * inbox::CORNER);
+            let (vertex, offset) = (corner.min(self.records.len() - 1), corner * inbox::CORNER);
             if clipped {
-                thread.give(place, &self.records[vertex].0);
+                thread.give(offset, &self.records[vertex].0);
                 thread.give(
-                    place + inbox::SOURCE,
+                    offset + inbox::SOURCE,
                     &batch.source.words()[vertex * batch.assembly.source_words.index()..][..4],
                 );
             } else {
-                thread.give(place, &self.records[vertex].0[..1]);
-                thread.give(place + inbox::ADDRESS, &[vertex as u32]);
+                thread.give(offset, &self.records[vertex].0[..1]);
+                thread.give(offset + inbox::ADDRESS, &[vertex as u32]);
             }
         }
         thread.run(if clipped { Program::Clip } else { Program::Triangle })
@@ -168,8 +169,8 @@ struct Bounds {
 
 impl Record<'_> {
     fn snapped(self) -> I64Vec2 {
-        let place = i64::from(self.0[RecordWord::Place as usize].cast_signed());
-        I64Vec2::new((place & 0xffff) - 16384, (place >> 16) + 16384)
+        let xy = i64::from(self.0[RecordWord::Place as usize].cast_signed());
+        I64Vec2::new((xy & 0xffff) - 16384, (xy >> 16) + 16384)
     }
 
     /// 1/w, on the draw's own scale.

@@ -21,7 +21,7 @@ const WEIGHT: f64 = 1.0 / (1 << 19) as f64;
 /// The depth codes that w may be off, since rhw has 22 bits.
 const W: f64 = 4.0;
 
-/// How far a coordinate's slopes may be off, as a share of the steepest.
+/// How far a coordinate's slopes may be off, as a fraction of the steepest.
 const LOD: f64 = 0.001;
 
 /// A set-up job's words by their ports, with each plane's value at one pixel.
@@ -65,16 +65,16 @@ impl Pixel {
         let weights = DVec3::from(WEIGHTS.map(|port| self.0[port as usize].max(0) as f64));
         let sum = weights.element_sum();
         assert!(sum < two_to(35));
-        let (shares, error) = (weights / sum, WEIGHT + 2.0 * reach / sum);
+        let (normalized, error) = (weights / sum, WEIGHT + 2.0 * reach / sum);
         assert!(error < 1.0 / 4096.0, "the weights sum to only {sum}");
 
         for (first, expected) in [(Port::Diffuse0, expected.diffuse), (Port::Specular0, expected.specular)] {
             let found: DVec4 =
-                weigh([0, 1, 2].map(|n| color::unpack(Color(self.0[first as usize + n] as u32))), shares);
+                weigh([0, 1, 2].map(|n| color::unpack(Color(self.0[first as usize + n] as u32))), normalized);
             (0..4).for_each(|n| assert_near("a channel", found[n], expected[n], error));
         }
         let mix = |[base, second, third]: [f64; 3]| {
-            (base, second * shares.y + third * shares.z, 1.0 + error * (second.abs() + third.abs()))
+            (base, second * normalized.y + third * normalized.z, 1.0 + error * (second.abs() + third.abs()))
         };
         if state.z_enable == DepthBuffer::W {
             let (base, gain, bound) = mix(self.words(Port::WBase));

@@ -59,14 +59,14 @@ impl<'a> Elements<'a> {
         let dense = accessor.view().map(|view| Run::new(asset, &view, accessor.offset(), count, size)).transpose()?;
         let mut sparse = HashMap::new();
         if let Some(changes) = accessor.sparse() {
-            let (places, values) = (changes.indices(), changes.values());
-            let place_size = IndexType::size(&places.index_type());
-            let places = Run::new(asset, &places.view(), places.offset(), changes.count(), place_size)?;
+            let (indices, values) = (changes.indices(), changes.values());
+            let index_size = IndexType::size(&indices.index_type());
+            let indices = Run::new(asset, &indices.view(), indices.offset(), changes.count(), index_size)?;
             let values = Run::new(asset, &values.view(), values.offset(), changes.count(), size)?;
             budget.add_geometry(0, changes.count())?;
-            sparse.extend((0..changes.count()).map(|n| (unsigned(places.get(n)) as usize, values.get(n))));
+            sparse.extend((0..changes.count()).map(|n| (unsigned(indices.get(n)) as usize, values.get(n))));
         }
-        if sparse.keys().any(|&place| place >= count) {
+        if sparse.keys().any(|&index| index >= count) {
             return Err(Error::input("a sparse index is out of range"));
         }
         Ok(Self { accessor, dense, sparse })

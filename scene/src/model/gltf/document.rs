@@ -11,13 +11,13 @@ use super::version1;
 use crate::{Error, Result};
 
 pub fn parse(text: &str) -> Result<gltf::Document> {
-    let (mut loose, values) = super::json::parse(text)?;
+    let (mut untyped, values) = super::json::parse(text)?;
     // Version 1 keeps its objects by name, and version 2 in lists.
-    if loose["meshes"].is_object() {
-        loose = version1::upgrade(&loose, values)?;
+    if untyped["meshes"].is_object() {
+        untyped = version1::upgrade(&untyped, values)?;
     }
-    tidy(&mut loose);
-    let mut root: Root = serde_path_to_error::deserialize(loose)
+    tidy(&mut untyped);
+    let mut root: Root = serde_path_to_error::deserialize(untyped)
         .map_err(|error| Error::input(error.inner()).at(error.path().to_string().trim_start_matches('.')))?;
 
     // Materials and lights are only approximated, so their extensions can be done without.

@@ -29,13 +29,13 @@ pub fn finish(asset: &Asset, material: &gltf::Material, model: &mut Model) -> Re
         None => (pbr.base_color_factor(), pbr.base_color_texture(), 1.0 - pbr.roughness_factor()),
     };
     let gloss = gloss.clamp(0.0, 1.0);
-    // Without its map, a glow meant for a few texels would cover the whole surface.
-    let glow = if material.emissive_texture().is_some() { Vec3::ZERO } else { material.emissive_factor().into() };
+    // Without its map, an emissive colour meant for a few texels would cover the whole surface.
+    let emissive = if material.emissive_texture().is_some() { Vec3::ZERO } else { material.emissive_factor().into() };
     let mut finish = Finish {
         color: for_display(color.into()),
         specular: Vec3::splat(0.4 * gloss),
         power: 8.0 + 56.0 * gloss * gloss,
-        emissive: for_display(glow.extend(1.0)).truncate(),
+        emissive: for_display(emissive.extend(1.0)).truncate(),
         unlit: material.unlit(),
         coverage: match material.alpha_mode() {
             AlphaMode::Opaque => Coverage::Opaque,

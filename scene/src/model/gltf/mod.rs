@@ -29,10 +29,10 @@ pub fn read(bytes: &[u8], folder: &Path) -> Result<Scene> {
     let mut accessors = Accessors::new(&asset);
     for (mesh, transform) in nodes::instances(&mut accessors)? {
         for primitive in mesh.primitives() {
-            let place = format!("meshes[{}].primitives[{}]", mesh.index(), primitive.index());
-            let part = part(&mut accessors, &primitive, transform, &place, &mut model).at(&place)?;
+            let location = format!("meshes[{}].primitives[{}]", mesh.index(), primitive.index());
+            let part = part(&mut accessors, &primitive, transform, &location, &mut model).at(&location)?;
             // glTF asks for flat shading where there are no normals.
-            model.add_part(part, normals::FLAT).at(&place)?;
+            model.add_part(part, normals::FLAT).at(&location)?;
         }
     }
     model.into_scene()
@@ -42,7 +42,7 @@ fn part<'a>(
     accessors: &mut Accessors<'a>,
     primitive: &gltf::Primitive<'a>,
     transform: DMat4,
-    place: &str,
+    location: &str,
     model: &mut Model,
 ) -> Result<Part> {
     let (mut finish, mapping) = material::finish(accessors.asset, &primitive.material(), model)?;
@@ -57,7 +57,7 @@ fn part<'a>(
         return Err(Error::input("its attributes are not all of one length"));
     }
     if finish.texture.take_if(|_| uvs.is_none()).is_some() {
-        model.warn_of_no_uv(place);
+        model.warn_of_no_uv(location);
     }
     if colors.is_some() && primitive.material().index().is_none() {
         finish.color = Vec4::ONE;
@@ -73,7 +73,7 @@ fn part<'a>(
     let (list, mut corners) = as_list(primitive.mode(), order);
     Budget::default().add_geometry(0, corners.len())?;
     if !corners.len().is_multiple_of(list.corners()) {
-        let warning = || format!("{place}: the last primitive is incomplete; drawing without any such");
+        let warning = || format!("{location}: the last primitive is incomplete; drawing without any such");
         model.warnings.once("incomplete", warning);
         corners.truncate(corners.len() / list.corners() * list.corners());
     }
@@ -90,7 +90,7 @@ fn part<'a>(
     let is_finite = |corners: &&[u32]| corners.iter().all(|&index| position(index).as_vec3().is_finite());
     let kept = Vec::from_iter(corners.chunks(list.corners()).filter(is_finite).flatten().copied());
     if kept.len() < corners.len() {
-        let warning = || format!("{place}: a position is not finite; drawing without whatever uses any such");
+        let warning = || format!("{location}: a position is not finite; drawing without whatever uses any such");
         model.warnings.once("position", warning);
         model.has_dropped = true;
         // What is left out has still taken time to read.
@@ -101,7 +101,7 @@ fn part<'a>(
     let point = |index: u32| {
         let mut color = value(&colors, index).map(|color| color.as_vec4());
         if color.take_if(|color| !color.is_finite()).is_some() {
-            model.warnings.once("colour", || format!("{place}: a colour is not finite; drawing without any such"));
+            model.warnings.once("colour", || format!("{location}: a colour is not finite; drawing without any such"));
         }
         Point {
             position: position(index),
@@ -114,7 +114,7 @@ fn part<'a>(
     Budget::default().add_geometry(used.len(), 0)?;
     let (points, has_normals, has_colors) =
         (used.into_iter().map(point).collect(), normals.is_some(), colors.is_some());
-    Ok(Part { place: place.into(), primitive: list, points, indices, has_normals, has_colors, finish })
+    Ok(Part { location: location.into(), primitive: list, points, indices, has_normals, has_colors, finish })
 }
 
 /// Writes loops, strips and fans out as lists.

@@ -25,11 +25,11 @@ pub fn instances<'a>(accessors: &mut Accessors<'a>) -> Result<Vec<(gltf::Mesh<'a
         instances.extend(node.mesh().map(|mesh| (mesh, matrix, node.skin())));
         waiting.extend(node.children().map(|child| (child, matrix)));
     }
-    let place = |(mesh, matrix, skin): (_, _, Option<_>)| {
+    let locate = |(mesh, matrix, skin): (_, _, Option<_>)| {
         let bound = skin.map(|skin| bind_pose(accessors, &skin, &matrices)).transpose()?;
         Ok((mesh, bound.flatten().unwrap_or(matrix)))
     };
-    instances.into_iter().map(place).collect()
+    instances.into_iter().map(locate).collect()
 }
 
 /// A skinned mesh is placed by its joints, and not by its node. In the pose that it was bound in

@@ -9,33 +9,33 @@ use crate::{Error, Result};
 /// The most values in a document. Each may become several objects.
 const MOST_VALUES: usize = 500_000;
 
-/// Version 1 refers to an object by its name, and version 2 by its place in a list.
+/// Version 1 refers to an object by its name, and version 2 by its index in a list.
 struct Old<'a> {
     document: &'a Value,
-    places: HashMap<(&'a str, &'a str), usize>,
+    indices: HashMap<(&'a str, &'a str), usize>,
 }
 
 impl<'a> Old<'a> {
     fn new(document: &'a Value) -> Self {
         let collections = document.as_object().into_iter().flatten();
-        let places = collections.flat_map(|(kind, objects)| {
+        let indices = collections.flat_map(|(kind, objects)| {
             let names = objects.as_object().into_iter().flat_map(Map::keys);
-            names.enumerate().map(move |(place, name)| ((kind.as_str(), name.as_str()), place))
+            names.enumerate().map(move |(index, name)| ((kind.as_str(), name.as_str()), index))
         });
-        Self { document, places: places.collect() }
+        Self { document, indices: indices.collect() }
     }
 
-    /// The place of the object of this `kind` that `name` means, or null for no name.
-    fn place(&self, kind: &str, name: &Value) -> Result<Value> {
+    /// The index of the object of this `kind` that `name` means, or null for no name.
+    fn index(&self, kind: &str, name: &Value) -> Result<Value> {
         if name.is_null() {
             return Ok(Value::Null);
         }
-        let place = name.as_str().and_then(|name| self.places.get(&(kind, name)));
-        place.map(|&place| place.into()).ok_or_else(|| Error::input(format!("{name} is not among the {kind}")))
+        let index = name.as_str().and_then(|name| self.indices.get(&(kind, name)));
+        index.map(|&index| index.into()).ok_or_else(|| Error::input(format!("{name} is not among the {kind}")))
     }
 
-    fn places(&self, kind: &str, names: &Value) -> Result<Vec<Value>> {
-        members(names).map(|name| self.place(kind, name)).collect()
+    fn indices(&self, kind: &str, names: &Value) -> Result<Vec<Value>> {
+        members(names).map(|name| self.index(kind, name)).collect()
     }
 
     /// Every object of one kind, restated.
@@ -73,12 +73,12 @@ pub fn upgrade(document: &Value, values: usize) -> Result<Value> {
         {
             return Err(Error::input(format!("its {key} is not a whole number")));
         }
-        Ok(object(view, &["byteOffset", "byteLength"], [("buffer", old.place("buffers", &view["buffer"])?)]))
+        Ok(object(view, &["byteOffset", "byteLength"], [("buffer", old.index("buffers", &view["buffer"])?)]))
     })?;
     // The stride has moved from the accessor to the view, so each accessor gets a view of its own.
     let accessors = old.each("accessors", |_, accessor| {
         let shared = old
-            .place("bufferViews", &accessor["bufferView"])?
+            .index("bufferViews", &accessor["bufferView"])?
             .as_u64()
             .ok_or_else(|| Error::input("it has no bufferView"))?;
         let stride = accessor["byteStride"].as_u64().filter(|&stride| stride >= 4);
@@ -99,8 +99,8 @@ pub fn upgrade(document: &Value, values: usize) -> Result<Value> {
     let node_count = document["nodes"].as_object().map_or(0, Map::len);
     let mut leaves = Vec::new();
     let mut nodes = old.each("nodes", |_, node| {
-        let mut children = old.places("nodes", &node["children"])?;
-        for mesh in old.places("meshes", &node["meshes"])? {
+        let mut children = old.indices("nodes", &node["children"])?;
+        for mesh in old.indices("meshes", &node["meshes"])? {
             children.push((node_count + leaves.len()).into());
             leaves.push(json!({ "mesh": mesh }));
         }
@@ -115,22 +115,22 @@ pub fn upgrade(document: &Value, values: usize) -> Result<Value> {
         "accessors": accessors,
         "meshes": meshes,
         "nodes": nodes,
-        "scene": old.place("scenes", &document["scene"])?,
-        "scenes": old.each("scenes", |_, scene| Ok(json!({ "nodes": old.places("nodes", &scene["nodes"])? })))?,
+        "scene": old.index("scenes", &document["scene"])?,
+        "scenes": old.each("scenes", |_, scene| Ok(json!({ "nodes": old.indices("nodes", &scene["nodes"])? })))?,
         "materials": old.each("materials", |_, material| restate_material(&old, material))?,
         "samplers": old.each("samplers", |_, sampler| Ok(object(sampler, &["magFilter", "wrapS", "wrapT"], [])))?,
         "textures": old.each("textures", |_, texture| {
-            Ok(json!({ "sampler": old.place("samplers", &texture["sampler"])?, "source": old.place("images", &texture["source"])? }))
+            Ok(json!({ "sampler": old.index("samplers", &texture["sampler"])?, "source": old.index("images", &texture["source"])? }))
         })?,
         "images": old.each("images", |_, image| {
-            let view = old.place("bufferViews", &image["extensions"]["KHR_binary_glTF"]["bufferView"])?;
+            let view = old.index("bufferViews", &image["extensions"]["KHR_binary_glTF"]["bufferView"])?;
             Ok(object(image, &["uri"], [("bufferView", view)]))
         })?,
     }))
 }
 
 fn restate_primitive(old: &Old, primitive: &Value) -> Result<Value> {
-    let attribute = |name| old.place("accessors", &primitive["attributes"][name]);
+    let attribute = |name| old.index("accessors", &primitive["attributes"][name]);
     let attributes = [
         ("POSITION", attribute("POSITION")?),
         ("NORMAL", attribute("NORMAL")?),
@@ -139,8 +139,8 @@ fn restate_primitive(old: &Old, primitive: &Value) -> Result<Value> {
     ];
     let references = [
         ("attributes", object(primitive, &[], attributes)),
-        ("indices", old.place("accessors", &primitive["indices"])?),
-        ("material", old.place("materials", &primitive["material"])?),
+        ("indices", old.index("accessors", &primitive["indices"])?),
+        ("material", old.index("materials", &primitive["material"])?),
     ];
     Ok(object(primitive, &["mode"], references))
 }
@@ -149,7 +149,7 @@ fn restate_primitive(old: &Old, primitive: &Value) -> Result<Value> {
 fn restate_material(old: &Old, material: &Value) -> Result<Value> {
     let common = material["extensions"]["KHR_materials_common"].get("values");
     let base = match &common.unwrap_or(&material["values"])["diffuse"] {
-        name @ Value::String(_) => json!({ "baseColorTexture": { "index": old.place("textures", name)? } }),
+        name @ Value::String(_) => json!({ "baseColorTexture": { "index": old.index("textures", name)? } }),
         color => {
             // Version 1 gives the value for the screen, and version 2 linear light.
             let [r, g, b] = [0, 1, 2].map(|channel| color[channel].as_f64().unwrap_or(0.8).max(0.0).powf(2.2));

@@ -90,15 +90,15 @@ impl Library {
     }
 
     /// The material of this name, or else of the same but for case and comments, and what it does to texture
-    /// coordinates. Its texture is loaded into the model if the faces at `place` have coordinates.
-    pub fn finish(&self, name: &str, has_uv: bool, place: &str, model: &mut Model) -> Result<(Finish, Affine2)> {
+    /// coordinates. Its texture is loaded into the model if the faces at `location` have coordinates.
+    pub fn finish(&self, name: &str, has_uv: bool, location: &str, model: &mut Model) -> Result<(Finish, Affine2)> {
         if let Some(material) = self.materials.get(name) {
-            return material.finish(has_uv, place, model);
+            return material.finish(has_uv, location, model);
         }
         let names = self.materials.keys().map(|name| (uncommented(name), name.clone()));
         let alike = self.index.get_or_init(|| names.collect()).get(uncommented(name));
         if let [only] = alike {
-            return self.materials[only].finish(has_uv, place, model);
+            return self.materials[only].finish(has_uv, location, model);
         }
         // Blender writes "(null)" for no material.
         let is_expected = ["", "(null)"].contains(&name) || (self.is_incomplete && self.is_empty());

@@ -85,7 +85,7 @@ struct Style {
 }
 
 impl Group {
-    fn place(&self) -> String {
+    fn location(&self) -> String {
         match self.lines {
             Some((first, last)) if first == last => format!("line {first}"),
             Some((first, last)) => format!("lines {first} to {last}"),
@@ -202,10 +202,10 @@ impl File {
         let Attributes { positions, colors, uvs, normals, .. } = &self.attributes;
         let white = white(colors.iter().flatten().copied());
         for group in self.groups {
-            let (place, Style { primitive, material, flat, has_uv, has_normals, has_colors }) =
-                (group.place(), group.style);
+            let (location, Style { primitive, material, flat, has_uv, has_normals, has_colors }) =
+                (group.location(), group.style);
             let (mut finish, mapping) =
-                self.library.finish(&self.materials[material], has_uv, &place, &mut self.model).at(&place)?;
+                self.library.finish(&self.materials[material], has_uv, &location, &mut self.model).at(&location)?;
             if has_colors {
                 // A vertex's colour stands in for the material's.
                 finish.color = Vec3::ONE.extend(finish.color.w);
@@ -221,10 +221,10 @@ impl File {
                 }
             };
             let (distinct, indices) = super::index(group.corners);
-            Budget::default().add_geometry(distinct.len(), 0).at(&place)?;
+            Budget::default().add_geometry(distinct.len(), 0).at(&location)?;
             let points = distinct.into_iter().map(point).collect();
-            let part = Part { place: place.clone(), primitive, points, indices, has_normals, has_colors, finish };
-            self.model.add_part(part, if flat { normals::FLAT } else { CREASE }).at(&place)?;
+            let part = Part { location: location.clone(), primitive, points, indices, has_normals, has_colors, finish };
+            self.model.add_part(part, if flat { normals::FLAT } else { CREASE }).at(&location)?;
         }
         Ok(self.model)
     }

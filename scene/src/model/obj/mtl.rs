@@ -80,18 +80,18 @@ impl Material {
         Ok(())
     }
 
-    /// The finish of the faces at `place`, and what it does to their texture coordinates.
-    pub fn finish(&self, has_uv: bool, place: &str, model: &mut Model) -> Result<(Finish, Affine2)> {
+    /// The finish of the faces at `location`, and what it does to their texture coordinates.
+    pub fn finish(&self, has_uv: bool, location: &str, model: &mut Model) -> Result<(Finish, Affine2)> {
         let mut finish = Finish {
             specular: if self.matte { Vec3::ZERO } else { self.specular },
             power: self.power,
-            // Without its map, a glow meant for a few texels would cover the whole surface.
+            // Without its map, an emissive colour meant for a few texels would cover the whole surface.
             emissive: if self.has_emissive_map { Vec3::ZERO } else { self.emissive },
             ..Finish::default()
         };
         let (mut diffuse, mut mapping) = (self.diffuse, Affine2::IDENTITY);
         if self.map.is_some() && !has_uv {
-            model.warn_of_no_uv(place);
+            model.warn_of_no_uv(location);
         }
         if let Some(map) = self.map.as_ref().filter(|_| has_uv) {
             let name = map.path.display().to_string();

@@ -30,7 +30,7 @@ pub fn statements(text: &str) -> impl Iterator<Item = Statement> {
 impl Statement {
     /// The words after the keyword, up to a comment. Windows writes an infinity as `1.#INF`, which starts none.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        let mut marks = self.rest.match_indices('#').map(|(place, _)| &self.rest[..place]);
+        let mut marks = self.rest.match_indices('#').map(|(offset, _)| &self.rest[..offset]);
         marks.find(|before| !before.ends_with('.')).unwrap_or(&self.rest).split_whitespace()
     }
 
@@ -51,7 +51,7 @@ impl Statement {
         }
     }
 
-    /// Gives an error this statement's place.
+    /// Gives an error this statement's location.
     pub fn blame(&self, error: Error) -> Error {
         error.at(format_args!("line {}", self.line))
     }
@@ -59,7 +59,7 @@ impl Statement {
 
 /// A name without the comment after it. A `#` before a digit starts none, as in 3ds Max's `Material #25`.
 pub fn uncommented(name: &str) -> &str {
-    let mut marks = name.match_indices('#').map(|(place, _)| (&name[..place], &name[place + 1..]));
+    let mut marks = name.match_indices('#').map(|(offset, _)| (&name[..offset], &name[offset + 1..]));
     let comment = marks.find(|(before, after)| before.ends_with([' ', '\t']) && !after.starts_with(char::is_numeric));
     comment.map_or(name, |(before, _)| before.trim_end())
 }

@@ -21,7 +21,7 @@ fn floor_that_repeats_1000_times(device: &mut dyn Device) -> Checked {
     sketch.matrix(Transform::Projection, perspective(0.5, 1000.0));
     let picture =
         sketch.bind(0, texture(Format::L8, 2, 2, |x, y| 255 * (x ^ y))).strip(&floor).colors(device, "points")?;
-    for (x, y) in picture.places().filter(|&(_, y)| y >= 22) {
+    for (x, y) in picture.positions().filter(|&(_, y)| y >= 22) {
         let z = 16.0 / (f64::from(y) - 16.0);
         let squares = [2.0 * z * (f64::from(x) - 16.0) / 16.0, 2.0 * z];
         // Snapping moves the floor by up to 1/32 pixel, which here is less than 1/20 of a square.
@@ -51,7 +51,7 @@ fn orthographic_projection(device: &mut dyn Device) -> Checked {
     sketch.matrix(Transform::Projection, Mat4::orthographic_lh(0.0, 16.0, 0.0, 8.0, -100.0, 100.0));
     sketch.strip(&with(quad([2.5, 14.5], [1.5, 5.5], 0.0), [0.0, 0.0, 120.0, 120.0], at_depth));
     sketch.colors(device, "a tilted quad")?.covers(|x, y| (3..=12).contains(&x) && (3..=6).contains(&y))?;
-    // The depth rises by 0.05 a pixel, and may be that of a place 1/200 pixel away.
+    // The depth rises by 0.05 a pixel, and may be that of a point 1/200 pixel away.
     sketch.depths(device, "a tilted quad")?.depth((5, 4), 0.625, DepthStencil::FARTHEST / 4000)
 }
 
@@ -102,13 +102,13 @@ fn clipped_mesh_has_no_crack(device: &mut dyn Device) -> Checked {
     let indices: Vec<_> = (0..AROUND * DOWN)
         .flat_map(|i| [i, beside(i), i + AROUND, beside(i), beside(i) + AROUND, i + AROUND])
         .collect();
-    for turn in [0.3, 1.4, 2.9, 4.1] {
+    for angle in [0.3, 1.4, 2.9, 4.1] {
         let world =
-            Mat4::from_translation(Vec3::new(0.6, 0.1, 0.3)) * Mat4::from_axis_angle(Vec3::ONE.normalize(), turn);
+            Mat4::from_translation(Vec3::new(0.6, 0.1, 0.3)) * Mat4::from_axis_angle(Vec3::ONE.normalize(), angle);
         let mut sketch = canvas(40, 40);
         sketch.matrix(Transform::World, world).matrix(Transform::Projection, perspective(0.01, 100.0));
         sketch.render([R::CullMode(Cull::None)]).triangles(&ball, &indices);
-        sketch.colors(device, ("turn", turn))?.covers(|_, _| true)?;
+        sketch.colors(device, ("angle", angle))?.covers(|_, _| true)?;
     }
     Ok(())
 }

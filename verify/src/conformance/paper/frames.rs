@@ -152,7 +152,7 @@ fn copy_keeps_the_top_bits(device: &mut dyn Device) -> Checked {
         sketch.command(Command::blit(texture, Rect::new(0, y, 4, 1)));
     }
     let picture = sketch.colors(device, "a format on each row")?;
-    picture.places().try_for_each(|(x, y)| {
+    picture.positions().try_for_each(|(x, y)| {
         let (_, copied, untouched) = rows[y as usize];
         picture.argb((x, y), if (1..3).contains(&x) { copied } else { untouched }, 0)
     })

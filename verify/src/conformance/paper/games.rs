@@ -34,7 +34,7 @@ fn table_fog_follows_w(device: &mut dyn Device) -> Checked {
     sketch.colors(device, "linear fog")?.all(2, |x, _| grey(255.0 * (1.0 - w(x) / 10.0)))
 }
 
-/// Only the ratio of the rhw values counts. With 1 : 3, a share t of the way gives 3t/(1 + 2t).
+/// Only the ratio of the rhw values counts. With 1 : 3, a fraction t of the way gives 3t/(1 + 2t).
 fn rhw_from_zero_to_1e13(device: &mut dyn Device) -> Checked {
     let ramp = with(rectangle([0.0, 16.0], [0.0, 2.0], 0.5), [0, 0, u32::MAX, u32::MAX], Corner::diffuse);
     for rhw in [0.0, 1e-13, 1.0, 1e13] {

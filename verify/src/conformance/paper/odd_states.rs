@@ -4,7 +4,7 @@ use crate::conformance::prelude::*;
 use crate::sketch::vertices;
 
 cases! {
-    wishes_for_quality_draw_with_one_warning,
+    quality_hints_draw_with_one_warning,
     unsupported_states_are_refused_by_name,
     a_texture_that_nothing_reads_refuses_no_draw,
     equal_min_z_and_max_z_count_as_0_and_1,
@@ -12,16 +12,16 @@ cases! {
 }
 
 /// Filters beyond `LINEAR` act as it does: the middle pixel is halfway between the two texels.
-fn wishes_for_quality_draw_with_one_warning(device: &mut dyn Device) -> Checked {
+fn quality_hints_draw_with_one_warning(device: &mut dyn Device) -> Checked {
     let mut sketch = canvas(3, 1);
     sketch.render([R::Antialias(Antialias::SortIndependent), R::Antialias(Antialias::SortDependent)]);
     sketch.render([R::EdgeAntialias(true), R::Anisotropy(4), R::TranslucentSortIndependent(true)]);
     sketch.stage(0, [S::MagFilter(MagFilter::FlatCubic), S::MinFilter(MinFilter::Anisotropic), S::MaxAnisotropy(8)]);
     sketch.bind(0, row(Format::L8, &[0, 200])).strip(&sprite(3, 1));
-    sketch.colors(device, "every wish")?.rgb((1, 0), grey(100.0), 1)?;
+    sketch.colors(device, "every hint")?.rgb((1, 0), grey(100.0), 1)?;
     let warnings = device.warnings();
     let named = matches!(&warnings[..], [one] if one.matches(" ANTIALIAS").count() == 1 && one.contains("FLATCUBIC"));
-    expect(named, "the list of warnings", warnings, "one that names each wish once")
+    expect(named, "the list of warnings", warnings, "one that names each hint once")
 }
 
 /// What cannot be honoured is refused by the draw, and only while it is set. What is past a limit is refused at once.

@@ -14,8 +14,8 @@ cases! {
     wrap_goes_the_short_way_round,
 }
 
-fn through<const N: usize>(places: [(f32, f32); N]) -> [Corner; N] {
-    places.map(|(x, y)| tl(x, y, 0.5))
+fn through<const N: usize>(positions: [(f32, f32); N]) -> [Corner; N] {
+    positions.map(|(x, y)| tl(x, y, 0.5))
 }
 
 /// A tie goes to the left and up, as the top-left rule has it for a square of one pixel.

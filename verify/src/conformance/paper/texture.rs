@@ -28,12 +28,12 @@ fn min_and_mag_filters_are_separate(device: &mut dyn Device) -> Checked {
         (&minified, mag, [1.0; 8]),
         (&minified, min, [0.75; 8]),
     ];
-    for ((texture, corners), filter, shares) in rows {
+    for ((texture, corners), filter, weights) in rows {
         // A bias keeps the one texel of height, which covers one pixel, from deciding.
         let mut sketch = canvas(8, 1);
         sketch.bind(0, texture.clone()).stage(0, [S::Address(Address::Clamp), S::MipMapLodBias(-0.5), filter]);
         let picture = sketch.strip(corners).colors(device, (texture.width(), filter))?;
-        picture.all(1, |x, _| grey(255.0 * shares[x as usize]))?;
+        picture.all(1, |x, _| grey(255.0 * weights[x as usize]))?;
     }
     Ok(())
 }

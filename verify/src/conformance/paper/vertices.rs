@@ -19,10 +19,10 @@ fn lit(world: Mat4, light: Light) -> Sketch {
     sketch
 }
 
-/// Holds the diffuse colour of a lit vertex to a share of white.
-fn expect_brightness(device: &mut dyn Device, world: Mat4, light: Light, corner: Corner, share: f64) -> Checked {
+/// Holds the diffuse colour of a lit vertex to a fraction of white.
+fn expect_brightness(device: &mut dyn Device, world: Mat4, light: Light, corner: Corner, fraction: f64) -> Checked {
     let [vertex] = lit(world, light).process(device, [corner])?;
-    expect_color(format_args!("under {world}, diffuse"), vertex.diffuse, 0xff00_0000 | grey(255.0 * share), 1)
+    expect_color(format_args!("under {world}, diffuse"), vertex.diffuse, 0xff00_0000 | grey(255.0 * fraction), 1)
 }
 
 /// Each normal becomes (±0.6, 0, −0.8) in camera space, as it is divided by the scale and normalised.
@@ -86,8 +86,8 @@ fn color_vertex_replaces_the_material(device: &mut dyn Device) -> Checked {
 /// (1, 2, 4) lands at (8 + 8/4, 8 − 8·2/4), with depth (1 − 1/4)·5/4.
 fn process_vertices_in_perspective(device: &mut dyn Device) -> Checked {
     use ClipFlags as F;
-    let places = [(1.0, 2.0, 4.0), (-7.0, 0.0, 6.0), (0.0, -0.75, 0.5), (0.0, 0.0, -1.0)];
-    let corners = places.map(|(x, y, z)| xyz(x, y, z).diffuse(0x1234_5678).uv([0.25, -3.5]).uv([100.0, 0.5]));
+    let positions = [(1.0, 2.0, 4.0), (-7.0, 0.0, 6.0), (0.0, -0.75, 0.5), (0.0, 0.0, -1.0)];
+    let corners = positions.map(|(x, y, z)| xyz(x, y, z).diffuse(0x1234_5678).uv([0.25, -3.5]).uv([100.0, 0.5]));
     let mut sketch = canvas(16, 16);
     let processed = sketch.matrix(Transform::Projection, perspective(1.0, 5.0)).process(device, corners)?;
 
@@ -106,7 +106,7 @@ fn process_vertices_in_perspective(device: &mut dyn Device) -> Checked {
 fn process_vertices_copies_tl_vertices(device: &mut dyn Device) -> Checked {
     let corner = tl(-300.25, 7.5, 1.5).rhw(0.125).specular(0x8765_4321);
     let [found] = canvas(4, 4).matrix(Transform::Projection, perspective(1.0, 5.0)).process(device, [corner])?;
-    let place = ProcessedVertex { sx: -300.25, sy: 7.5, sz: 1.5, rhw: 0.125, ..ProcessedVertex::default() };
-    let expected = ProcessedVertex { diffuse: Color::WHITE, specular: Color(0x8765_4321), ..place };
+    let position = ProcessedVertex { sx: -300.25, sy: 7.5, sz: 1.5, rhw: 0.125, ..ProcessedVertex::default() };
+    let expected = ProcessedVertex { diffuse: Color::WHITE, specular: Color(0x8765_4321), ..position };
     expect(found == expected, "the vertex", found, expected)
 }

@@ -36,7 +36,7 @@ fn where_the_fog_factor_comes_from(device: &mut dyn Device) -> Checked {
         fog(&mut sketch, 0xff00_ff00, modes, [0.0, 1.0]).strip(&corners.map(|corner| corner.specular(0xff00_0000)));
     }
     let picture = sketch.colors(device, "four quads")?;
-    rows.into_iter().try_for_each(|(.., place, expected)| picture.rgb(place, expected, 1))
+    rows.into_iter().try_for_each(|(.., position, expected)| picture.rgb(position, expected, 1))
 }
 
 fn table_fog_by_z_ignores_rhw(device: &mut dyn Device) -> Checked {
@@ -54,8 +54,8 @@ fn table_fog_by_z_ignores_rhw(device: &mut dyn Device) -> Checked {
 
 /// Wine reads a float target. In 8 bits, the tolerance is that of its other tests of table fog.
 fn table_fog_by_w_under_any_other_projection(device: &mut dyn Device) -> Checked {
-    let triangle = |places: [(f32, f32); 3], rhw, specular| {
-        places.map(|(x, y)| tl(x, y, 0.2).rhw(rhw).diffuse(0xff00_00ff).specular(specular))
+    let triangle = |positions: [(f32, f32); 3], rhw, specular| {
+        positions.map(|(x, y)| tl(x, y, 0.2).rhw(rhw).diffuse(0xff00_00ff).specular(specular))
     };
     let left = triangle([(320.0, -240.0), (320.0, 240.0), (-320.0, 240.0)], 0.5, 0xc000_0000);
     let right = triangle([(320.0, 240.0), (320.0, -240.0), (960.0, 240.0)], 0.9, 0x4000_0000);

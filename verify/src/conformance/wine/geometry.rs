@@ -28,12 +28,12 @@ fn process_vertices_through_a_viewport(device: &mut dyn Device) -> Checked {
         (second, moved, [[75.0, 40.0, -0.8], [120.0, 20.0, -1.0], [165.0, 0.0, -1.2]]),
         (older, moved, [[110.0, 68.0, 7.0], [117.0, 66.0, 8.0], [124.0, 64.0, 9.0]]),
     ];
-    for (viewport, projection, places) in rows {
+    for (viewport, projection, positions) in rows {
         let mut sketch = Sketch::new(Target::new(viewport.x + viewport.width, viewport.y + viewport.height));
         sketch.flags.do_not_clip = true;
         sketch.set(Change::Viewport(viewport)).matrix(Transform::Projection, projection);
         let processed = sketch.process(device, [-1.0, 0.0, 1.0].map(|at| xyz(at, at, at)))?;
-        for (vertex, [x, y, z]) in processed.into_iter().zip(places) {
+        for (vertex, [x, y, z]) in processed.into_iter().zip(positions) {
             // A row of 0 has no last place, so it is held as closely as a row of 1.
             expect_floats("(sx, sy)", [vertex.sx, vertex.sy], [x, y], 1.0)?;
             expect_floats("(sz, rhw)", [vertex.sz, vertex.rhw], [z, 1.0], 0.0)?;
@@ -43,7 +43,7 @@ fn process_vertices_through_a_viewport(device: &mut dyn Device) -> Checked {
 }
 
 /// Wine also reads the homogeneous coordinates, which `ProcessVertices` does not give. The vertices
-/// inside the volume are held to the places on the screen that follow from them.
+/// inside the volume are held to the positions on the screen that follow from them.
 fn clip_flags(device: &mut dyn Device) -> Checked {
     use ClipFlags as F;
     let mut sketch = canvas(1, 1);

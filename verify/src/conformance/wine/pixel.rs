@@ -19,7 +19,7 @@ fn tl_depth_outside_the_range_draws(device: &mut dyn Device) -> Checked {
     let mut sketch = screen(20, 0xffff_0000);
     sketch.clear_depth(0.0).render([R::ZEnable(DepthBuffer::Off)]).strip(&painted(corners, 0xff00_ff00));
     let picture = sketch.colors(device, "z from -0.5 to 1.5")?;
-    sixteen_probes().try_for_each(|place| picture.rgb(place, 0x00ff00, 1))
+    sixteen_probes().try_for_each(|pixel| picture.rgb(pixel, 0x00ff00, 1))
 }
 
 fn depth_interpolation(device: &mut dyn Device) -> Checked {
@@ -27,7 +27,7 @@ fn depth_interpolation(device: &mut dyn Device) -> Checked {
     let picture = screen(20, 0).strip(&corners).depths(device, "a tilted quad")?;
     let tolerance = (f64::from(DepthStencil::FARTHEST) * 0.5 * 0.9 / 640.0) as u32;
     let expected = |(x, y)| 0.9 * f64::from(x) / 640.0 + 0.1 * f64::from(y) / 480.0;
-    sixteen_probes().try_for_each(|place| picture.depth(place, expected(place), tolerance))
+    sixteen_probes().try_for_each(|pixel| picture.depth(pixel, expected(pixel), tolerance))
 }
 
 fn z_enable_off_stops_writes(device: &mut dyn Device) -> Checked {

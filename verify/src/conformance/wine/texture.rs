@@ -76,8 +76,8 @@ fn legacy_modulate(device: &mut dyn Device) -> Checked {
             sketch.strip(&with(painted(rectangle([0.0, 640.0], lines, 0.0), diffuse), UPRIGHT, Corner::uv));
         }
         let picture = sketch.colors(device, ("row", number))?;
-        let places = [(40, 40), (400, 40), (40, 280), (400, 280)];
-        places.into_iter().zip(colors).try_for_each(|(place, expected)| picture.rgb(place, expected, 2))?;
+        let positions = [(40, 40), (400, 40), (40, 280), (400, 280)];
+        positions.into_iter().zip(colors).try_for_each(|(pixel, expected)| picture.rgb(pixel, expected, 2))?;
     }
     Ok(())
 }
@@ -106,7 +106,7 @@ fn bump_mapping(device: &mut dyn Device) -> Checked {
         ([(80, 300), (240, 420)], 0x5e6000),
         ([(560, 300), (400, 420)], 0x9e6000),
     ];
-    rows.iter().try_for_each(|(places, expected)| places.iter().try_for_each(|&at| picture.rgb(at, *expected, 4)))
+    rows.iter().try_for_each(|(positions, expected)| positions.iter().try_for_each(|&at| picture.rgb(at, *expected, 4)))
 }
 
 fn bump_luminance(device: &mut dyn Device) -> Checked {

@@ -1,18 +1,20 @@
-//! The comparison rule: for each pixel, all that a correct fixed-point pipeline may leave there.
+//! The tolerance of each pixel: every colour, depth and stencil value that a correct fixed-point pipeline may leave
+//! there.
 //!
-//! The scene goes through the golden model's stages once more, with a range in place of each number.
-//! A range widens only where [`allowance`] says that hardware rounds. Where a decision can fall
-//! either way, the pixel keeps both outcomes, and not what lies between them. A texture that
-//! pixels are copied into keeps their ranges, so nothing has to be read from the device on the way.
+//! The scene goes through the golden model's stages again, in interval arithmetic. An interval widens only where
+//! [`error_budget`] says that hardware rounds. Where a test may either pass or fail, the pixel keeps both outcomes, and
+//! not the values between them. A texture that pixels are copied into keeps their intervals, so nothing has to be read
+//! from the device on the way.
 
-mod allowance;
 mod blit;
 mod color;
+mod error_budget;
 mod geometry;
+mod interpolate;
+mod interval;
 mod outcome;
 mod pixel;
 mod sampler;
-mod span;
 
 use std::collections::BTreeMap;
 
@@ -32,7 +34,7 @@ pub fn allowed(scene: &Scene, region: Scissor) -> Result<Surface<Outcomes>> {
     allowed_by_frame(scene, Some(region).filter(|_| !copies), |_, _| Ok(()))
 }
 
-/// The same, for a region or for everything. On the way, `presented` is given each frame's outcomes.
+/// Like [`allowed`], for a region or for the whole target. `presented` is called with the outcomes of each frame.
 pub fn allowed_by_frame(
     scene: &Scene,
     region: Option<Scissor>,
@@ -47,8 +49,8 @@ pub fn allowed_by_frame(
         let format = site.target.format;
         match action {
             Action::Clear(clear, viewport) => {
-                for place in within(Scissor::of_viewport(&viewport)).pixels() {
-                    pixels[place].clear(clear, format);
+                for pixel in within(Scissor::of_viewport(&viewport)).pixels() {
+                    pixels[pixel].clear(clear, format);
                 }
             }
             Action::Draw { mesh, context, textures, .. } => {

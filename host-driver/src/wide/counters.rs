@@ -1,4 +1,4 @@
-//! Adds up the board's counters, which have only 32 bits.
+//! Accumulates the board's 32-bit performance counters into 64-bit totals.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use crate::{Statistics, Transport, UnitStatistics};
 /// The longest that the counters go unread while frames are drawn. At 100 MHz they wrap in 43 s.
 const LONGEST_UNREAD: Duration = Duration::from_secs(10);
 
-pub struct Tally {
+pub struct CounterTotals {
     /// The board has been given work since the counters were read.
     pub is_behind: bool,
     read_at: Duration,
@@ -20,7 +20,7 @@ pub struct Tally {
     traffic_before: Traffic,
 }
 
-impl Tally {
+impl CounterTotals {
     /// Starts from zero.
     pub fn start(link: &mut Link<impl Transport>) -> Result<Self> {
         link.run(Task::ResetCounters)?;

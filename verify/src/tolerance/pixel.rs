@@ -1,4 +1,4 @@
-//! The rule's fragments: ranges of interpolated values, and the tests that may fall either way.
+//! Fragments with error bounds: intervals of interpolated values, and tests that may either pass or fail.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -8,29 +8,15 @@ use hal6_golden_model::stages::color::{code, pack, saturate, unpack};
 use hal6_golden_model::stages::context::Context;
 use hal6_golden_model::stages::geometry::vertex::ScreenVertex;
 use hal6_golden_model::stages::pixel::{blend, depth, fog, output, stencil, stipple};
-use hal6_golden_model::stages::raster::interpolate::{Fragment, Interpolator, change, weigh};
+use hal6_golden_model::stages::raster::interpolate::{Fragment, Interpolator};
 use hal6_golden_model::stages::raster::{Coverage, Weights};
 
-use super::allowance::{BARYCENTRIC, DEPTH, OVERSHOOT, PIXEL_SHIFT, TABLE_FOG};
 use super::color;
+use super::error_budget::{DEPTH, TABLE_FOG};
+use super::interpolate::interpolate;
+use super::interval::{Interval, TestResult};
 use super::outcome::{Outcome, Outcomes};
-use super::span::{Span, Verdict};
 use crate::texels::TexelBounds;
-
-/// The values that an attribute may have at a pixel.
-pub fn interpolate(
-    vertices: &[ScreenVertex; 3],
-    weights: &Weights,
-    attribute: impl Fn(&ScreenVertex) -> DVec4,
-) -> Span {
-    let values = vertices.each_ref().map(attribute);
-    let range = Span::over(values);
-    let extent = range.high - range.low;
-    let slope = change(values, weights.ddx).abs() + change(values, weights.ddy).abs();
-    Span::over([weigh(values, weights.at)])
-        .widened(slope * PIXEL_SHIFT + extent * BARYCENTRIC)
-        .within(range.widened(extent * OVERSHOOT))
-}
 
 /// A point, line or triangle that is being drawn.
 pub struct Shape<'a> {
@@ -49,24 +35,25 @@ impl<'a> Shape<'a> {
     pub fn new(context: &'a Context, textures: &'a [Option<&'a TexelBounds>], ends: [Interpolator; 2]) -> Self {
         let (state, vertices) = (&context.state, &ends[0].vertices);
         let z = vertices[0].z;
-        let level = context.vertices.format().transformed
+        let constant_z = context.vertices.format().transformed
             && state.z_enable == DepthBuffer::Z
             && vertices.iter().all(|vertex| vertex.z == z);
 
-        // All TL shapes at one constant z are one surface. Any other is the same only as itself.
+        // All TL shapes at the same constant z must get the same depth, so they count as one surface. Any other shape
+        // is a surface of its own.
         let mut surface = DefaultHasher::new();
         (state.z_enable, state.z_bias, z.to_bits()).hash(&mut surface);
-        if !level {
+        if !constant_z {
             (state.texture_perspective, depth::far_w(&state.projection).to_bits()).hash(&mut surface);
             for vertex in vertices {
                 [vertex.position.x, vertex.position.y, vertex.z, vertex.rhw].map(f64::to_bits).hash(&mut surface);
             }
         }
-        let exact = level && (z <= 0.0 || z >= 1.0);
+        let exact = constant_z && (z <= 0.0 || z >= 1.0);
         Self { context, textures, ends, surface: surface.finish(), depth_error: if exact { 0 } else { DEPTH as u32 } }
     }
 
-    /// Adds to `after` all that a fragment may make of one of its pixel's alternatives.
+    /// Adds to `after` every outcome that a fragment may leave, in a pixel that held `stored`.
     pub fn shade(&self, coverage: &Coverage, stored: Outcome, after: &mut Outcomes) {
         let state = &self.context.state;
         let fragment = self.ends[0].fragment(coverage);
@@ -83,16 +70,16 @@ impl<'a> Shape<'a> {
             specular = specular.with_alpha(factor.off_by(TABLE_FOG).rounded());
         }
 
-        let dest = Span::over(stored.color.map(unpack));
+        let dest = Interval::over(stored.color.map(unpack));
         let (source, unkeyed) = color::texture_stages(self.context, self.textures, &fragment, diffuse, specular, dest);
         let alphas = code(source.low.w)..=code(source.high.w);
-        let survives = unkeyed.and(Verdict::over(
+        let survives = unkeyed.and(TestResult::over(
             alphas.map(|alpha| stipple::passes(state, x, y, alpha) && blend::alpha_test(state, alpha)),
         ));
-        if survives.no {
+        if survives.may_fail {
             after.allow(stored);
         }
-        if !survives.yes {
+        if !survives.may_pass {
             return;
         }
 
@@ -100,10 +87,10 @@ impl<'a> Shape<'a> {
         let codes = [near.saturating_sub(self.depth_error), (far + self.depth_error).min(DepthStencil::FARTHEST)];
         let depth_test = self.depth_test(codes, stored);
         let tested = |passed| Outcome { stencil: stencil::update(&state.stencil, stored.stencil, passed), ..stored };
-        if depth_test.no {
+        if depth_test.may_fail {
             after.allow(tested(false));
         }
-        if depth_test.yes {
+        if depth_test.may_pass {
             let mut outcome = tested(true);
             if stencil::passes(&state.stencil, stored.stencil) {
                 let store = |end| output::store(state.target.format, pack(end), output::threshold(state, x, y));
@@ -116,20 +103,20 @@ impl<'a> Shape<'a> {
         }
     }
 
-    fn color(&self, weights: &Weights, part: fn(&ScreenVertex) -> DVec4) -> Span {
+    fn color(&self, weights: &Weights, part: fn(&ScreenVertex) -> DVec4) -> Interval {
         let [darkest, brightest] = self.ends.each_ref().map(|end| interpolate(&end.vertices, weights, part));
         darkest.join(brightest).map(saturate).rounded()
     }
 
-    fn depth_test(&self, [near, far]: [u32; 2], stored: Outcome) -> Verdict {
+    fn depth_test(&self, [near, far]: [u32; 2], stored: Outcome) -> TestResult {
         let state = &self.context.state;
         if stored.surface == Some(self.surface) {
-            return Verdict::over([depth::passes(state, near, near)]);
+            return TestResult::over([depth::passes(state, near, near)]);
         }
         // The two extremes, and the closest that the two ranges come to a tie.
         let [stored_near, stored_far] = stored.depth;
         let closest = stored_near.clamp(near, far);
         let pairs = [(near, stored_far), (far, stored_near), (closest, closest.clamp(stored_near, stored_far))];
-        Verdict::over(pairs.map(|(incoming, stored)| depth::passes(state, incoming, stored)))
+        TestResult::over(pairs.map(|(incoming, stored)| depth::passes(state, incoming, stored)))
     }
 }

@@ -1,6 +1,6 @@
-//! The rule's colour arithmetic: the stages, specular, fog and the blend, each rounded once.
+//! Colour arithmetic on intervals: the texture stages, specular, fog and the blend, each rounded once.
 //!
-//! Each formula is linear in each of its inputs, so its extremes lie at the ends of their ranges.
+//! Each formula is linear in each of its inputs, so its extremes lie at the ends of their intervals.
 
 use hal6_api::glam::{BVec4, DVec4};
 use hal6_api::{Argument, Blend, Operation, PixelOrder, State, TextureOp};
@@ -10,8 +10,8 @@ use hal6_golden_model::stages::pixel::{blend, fog};
 use hal6_golden_model::stages::raster::interpolate::Fragment;
 use hal6_golden_model::stages::texture::combiner::{self, Inputs};
 
+use super::interval::{Interval, TestResult};
 use super::sampler::{BumpRange, sample};
-use super::span::{Span, Verdict};
 use crate::texels::TexelBounds;
 
 const ALPHA: BVec4 = BVec4::new(false, false, false, true);
@@ -21,20 +21,20 @@ pub fn texture_stages(
     context: &Context,
     textures: &[Option<&TexelBounds>],
     fragment: &Fragment,
-    diffuse: Span,
-    specular: Span,
-    dest: Span,
-) -> (Span, Verdict) {
-    let mut unkeyed = Verdict::over([true]);
+    diffuse: Interval,
+    specular: Interval,
+    dest: Interval,
+) -> (Interval, TestResult) {
+    let mut unkeyed = TestResult::over([true]);
     let (mut previous, mut current2) = (diffuse, diffuse);
     let (mut bump, mut before) = (None, None);
     for ((stage, _), texture) in context.stages.iter().zip(textures) {
         let (mut current, mut texel) = (previous, previous);
         if let Some(texture) = texture {
-            let verdict;
-            (texel, verdict) = sample(stage, texture, fragment, bump);
+            let key_test;
+            (texel, key_test) = sample(stage, texture, fragment, bump);
             if context.state.color_key_enable {
-                unkeyed = unkeyed.and(verdict);
+                unkeyed = unkeyed.and(key_test);
             }
             if let Some(before) = before {
                 current = previous.map2(texel, |color, texel| combiner::premodulate(before, color, texel)).rounded();
@@ -53,8 +53,8 @@ pub fn texture_stages(
     (previous, unkeyed)
 }
 
-fn operate(operation: &Operation, inputs: &[Inputs; 2]) -> Span {
-    let argument = |argument: Argument| Span::over(inputs.iter().map(|inputs| inputs.argument(argument)));
+fn operate(operation: &Operation, inputs: &[Inputs; 2]) -> Interval {
+    let argument = |argument: Argument| Interval::over(inputs.iter().map(|inputs| inputs.argument(argument)));
     let (a, b) = (argument(operation.arg1), argument(operation.arg2));
     if operation.op == TextureOp::DotProduct3 {
         let products = a.map2(b, |a, b| 4.0 * (a - 0.5) * (b - 0.5));
@@ -67,10 +67,10 @@ fn operate(operation: &Operation, inputs: &[Inputs; 2]) -> Span {
 }
 
 /// Specular, fog and the blend, in the state's order.
-pub fn finish(state: &State, source: Span, specular: Span, dest: Span) -> Span {
-    let fogged = |color: Span| {
+pub fn finish(state: &State, source: Interval, specular: Interval, dest: Interval) -> Interval {
+    let fogged = |color: Interval| {
         let each = specular.corners(ALPHA).map(|specular| color.map(|end| fog::specular_and_fog(state, end, specular)));
-        each.into_iter().fold(Span::EMPTY, Span::join).rounded()
+        each.into_iter().fold(Interval::EMPTY, Interval::join).rounded()
     };
     match state.pixel_order {
         PixelOrder::Direct3D => blended(state, fogged(source), dest),
@@ -78,7 +78,7 @@ pub fn finish(state: &State, source: Span, specular: Span, dest: Span) -> Span {
     }
 }
 
-fn blended(state: &State, source: Span, dest: Span) -> Span {
+fn blended(state: &State, source: Interval, dest: Interval) -> Interval {
     if !state.alpha_blend_enable {
         return source;
     }
@@ -86,12 +86,12 @@ fn blended(state: &State, source: Span, dest: Span) -> Span {
     // SRCALPHASAT is not linear in the two alphas, so it takes its whole range at every corner.
     let corners = || source.corners(ALPHA).into_iter().flat_map(|s| dest.corners(ALPHA).map(|d| (s, d)));
     let factor = |factor, s, d| match factor {
-        Blend::SrcAlphaSat => Span::over(corners().map(|(s, d)| blend::factor(factor, s, d))),
-        _ => Span::over([blend::factor(factor, s, d)]),
+        Blend::SrcAlphaSat => Interval::over(corners().map(|(s, d)| blend::factor(factor, s, d))),
+        _ => Interval::over([blend::factor(factor, s, d)]),
     };
     let sums = corners().flat_map(|(s, d)| {
         let (fs, fd) = (factor(of_source, s, d), factor(of_dest, s, d));
         [source.low * fs.low + dest.low * fd.low, source.high * fs.high + dest.high * fd.high]
     });
-    Span::over(sums.map(saturate)).rounded()
+    Interval::over(sums.map(saturate)).rounded()
 }

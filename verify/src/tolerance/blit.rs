@@ -1,4 +1,4 @@
-//! The rule's blit and copy. Both are exact: they only pass on the ranges that they are given.
+//! Blits and copies. Both are exact, so they only pass on the intervals that they are given.
 
 use hal6_api::{Color, Rect, Surface, TargetFormat};
 use hal6_golden_model::stages::blit;
@@ -17,15 +17,15 @@ pub fn blit(
     format: TargetFormat,
     pixels: &mut Surface<Outcomes>,
 ) {
-    for (place, (x, y)) in blit::texels(source, to) {
+    for (pixel, (x, y)) in blit::texels(source, to) {
         let color = [&texture.low, texture.high()].map(|end| store(format, texel::fetch(end, 0, x, y), NO_DITHER));
         let (may_stay, may_change) = if keyed { texture.may_be_keyed(0, x, y) } else { (false, true) };
-        for stored in std::mem::take(&mut pixels[place]).iter() {
+        for stored in std::mem::take(&mut pixels[pixel]).iter() {
             if may_stay {
-                pixels[place].allow(stored);
+                pixels[pixel].allow(stored);
             }
             if may_change {
-                pixels[place].allow(Outcome { color, ..stored });
+                pixels[pixel].allow(Outcome { color, ..stored });
             }
         }
     }

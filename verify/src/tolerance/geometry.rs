@@ -1,4 +1,5 @@
-//! The rule's geometry: ranges of vertex colours, and every way that a primitive may snap.
+//! Geometry with error bounds: intervals of vertex colours, and every way that a primitive may snap to the sub-pixel
+//! grid.
 
 use std::collections::BTreeMap;
 
@@ -12,10 +13,10 @@ use hal6_golden_model::stages::raster::interpolate::Interpolator;
 use hal6_golden_model::stages::raster::{self, Coverage, Snapped};
 use hal6_scene::Mesh;
 
-use super::allowance::{CLIPPED_POSITION, INCIDENCE, POSITION, VERTEX_COLOR};
+use super::error_budget::{CLIPPED_POSITION, INCIDENCE, POSITION, VERTEX_COLOR};
+use super::interval::{Interval, TestResult};
 use super::outcome::Outcomes;
 use super::pixel::Shape;
-use super::span::{Span, Verdict};
 use crate::texels::TexelBounds;
 
 /// Draws the mesh's numbered primitive in every way that a device may.
@@ -35,8 +36,8 @@ pub fn draw(
     let corners = Vec::from_iter(vertices.into_iter().map(|vertex| vertex_range(context, vertex)));
     let [darkest, brightest] = [0, 1].map(|end| polygon(context, &corners, end));
     let outlines = snappings(darkest.iter());
-    let kept = Verdict::over(outlines.iter().map(|outline| cull::keeps_outline(state, mesh.primitive, outline)));
-    if !kept.yes {
+    let kept = TestResult::over(outlines.iter().map(|outline| cull::keeps_outline(state, mesh.primitive, outline)));
+    if !kept.may_pass {
         return;
     }
 
@@ -51,10 +52,10 @@ pub fn draw(
 
         let shape =
             Shape::new(context, textures, [&darkest, &brightest].map(|end| Interpolator::new(state, end, &indices)));
-        for (place, coverages) in covered {
-            let before = std::mem::take(&mut pixels[place]);
-            let after = &mut pixels[place];
-            if kept.no || coverages.len() < ways.len() {
+        for (position, coverages) in covered {
+            let before = std::mem::take(&mut pixels[position]);
+            let after = &mut pixels[position];
+            if kept.may_fail || coverages.len() < ways.len() {
                 *after = before.clone();
             }
             for coverage in &coverages {
@@ -64,13 +65,13 @@ pub fn draw(
     }
 }
 
-/// Each combination of the places that the vertices may snap to. Most often there is just one.
+/// Each combination of the positions that the vertices may snap to. Most often there is just one.
 fn snappings<'a>(vertices: impl Iterator<Item = &'a ScreenVertex>) -> Vec<Vec<Snapped>> {
     vertices.fold(vec![Vec::new()], |ways, vertex| {
         let error = if vertex.clipped { CLIPPED_POSITION } else { POSITION };
         let [low, high] = [-error, error].map(|error| raster::snap(vertex.position + error));
-        let places = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Snapped::new(x, y)));
-        places.flat_map(|place| ways.iter().map(move |way| [way.as_slice(), &[place]].concat())).collect()
+        let positions = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Snapped::new(x, y)));
+        positions.flat_map(|position| ways.iter().map(move |way| [way.as_slice(), &[position]].concat())).collect()
     })
 }
 
@@ -78,14 +79,14 @@ fn snappings<'a>(vertices: impl Iterator<Item = &'a ScreenVertex>) -> Vec<Vec<Sn
 fn vertex_range(context: &Context, vertex: &Vertex) -> [ClipVertex; 2] {
     let (state, format) = (&context.state, context.vertices.format());
     let exact = transform::transform_and_light(context, vertex);
-    let mut diffuse = Span::over([exact.attributes.diffuse]);
-    let mut specular = Span::over([exact.attributes.specular]);
+    let mut diffuse = Interval::over([exact.attributes.diffuse]);
+    let mut specular = Interval::over([exact.attributes.specular]);
     let mut fog = specular;
     if let Some(material) = state.lit_material(format, context.flags) {
         let [a, b] =
             received_range(context, material, vertex).map(|light| lighting::reflect(context, material, vertex, light));
-        diffuse = Span::over([a.0, b.0]).off_by(VERTEX_COLOR).rounded();
-        specular = Span::over([a.1, b.1]).off_by(VERTEX_COLOR).rounded();
+        diffuse = Interval::over([a.0, b.0]).off_by(VERTEX_COLOR).rounded();
+        specular = Interval::over([a.1, b.1]).off_by(VERTEX_COLOR).rounded();
     }
     if !format.transformed && state.vertex_fog.mode != FogMode::None {
         fog = fog.off_by(VERTEX_COLOR).rounded();
@@ -107,7 +108,7 @@ fn received_range(context: &Context, material: &Material, vertex: &Vertex) -> [R
     for light in &context.lights {
         let Incidence { n_dot_l, n_dot_h, distance, rho } = light.incidence(point, normal);
         let nudges = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)];
-        let shares = nudges.map(|(facing, further): (f64, f64)| {
+        let contributions = nudges.map(|(facing, further): (f64, f64)| {
             let nudged = Incidence {
                 n_dot_l: n_dot_l + facing * INCIDENCE,
                 n_dot_h: n_dot_h + facing * INCIDENCE,
@@ -116,8 +117,8 @@ fn received_range(context: &Context, material: &Material, vertex: &Vertex) -> [R
             };
             light.shine(nudged, material.power.into())
         });
-        let diffuse = Span::over(shares.map(|share| share.diffuse.extend(0.0)));
-        let specular = Span::over(shares.map(|share| share.specular.extend(0.0)));
+        let diffuse = Interval::over(contributions.map(|light| light.diffuse.extend(0.0)));
+        let specular = Interval::over(contributions.map(|light| light.specular.extend(0.0)));
         for (end, sum) in sums.iter_mut().enumerate() {
             sum.diffuse += diffuse.ends()[end].truncate();
             sum.specular += specular.ends()[end].truncate();
@@ -129,13 +130,13 @@ fn received_range(context: &Context, material: &Material, vertex: &Vertex) -> [R
 /// The clipped primitive, with its darkest colours (`end` 0) or its brightest (1).
 fn polygon(context: &Context, corners: &[[ClipVertex; 2]], end: usize) -> Vec<ScreenVertex> {
     let mut polygon = assembly::to_screen(context, corners.iter().map(|corner| corner[end]).collect());
-    let loosen = |color: &mut DVec4, part: fn(&ClipVertex) -> DVec4| {
-        let limits = Span::over(corners.as_flattened().iter().map(part));
-        *color = Span::over([*color]).off_by(VERTEX_COLOR).rounded().within(limits).ends()[end];
+    let widen = |color: &mut DVec4, part: fn(&ClipVertex) -> DVec4| {
+        let limits = Interval::over(corners.as_flattened().iter().map(part));
+        *color = Interval::over([*color]).off_by(VERTEX_COLOR).rounded().within(limits).ends()[end];
     };
     for vertex in polygon.iter_mut().filter(|vertex| vertex.clipped) {
-        loosen(&mut vertex.attributes.diffuse, |corner| corner.attributes.diffuse);
-        loosen(&mut vertex.attributes.specular, |corner| corner.attributes.specular);
+        widen(&mut vertex.attributes.diffuse, |corner| corner.attributes.diffuse);
+        widen(&mut vertex.attributes.specular, |corner| corner.attributes.specular);
     }
     polygon
 }

@@ -1,29 +1,29 @@
-//! Ranges of numbers, and decisions that may fall either way.
+//! Interval arithmetic, and the result of a test on an interval.
 
 use hal6_api::glam::{BVec4, DVec4};
 use hal6_golden_model::stages::color::saturate;
 
-use super::allowance::ROUNDING_TIE;
+use super::error_budget::ROUNDING_TIE;
 
 /// The least and greatest value of each of four numbers, most often a colour's channels.
 #[derive(Clone, Copy, Debug)]
-pub struct Span {
+pub struct Interval {
     pub low: DVec4,
     pub high: DVec4,
 }
 
-impl Span {
+impl Interval {
     /// Any colour at all.
     pub const ANY_COLOR: Self = Self { low: DVec4::ZERO, high: DVec4::ONE };
     /// No value yet.
     pub const EMPTY: Self = Self { low: DVec4::INFINITY, high: DVec4::NEG_INFINITY };
 
-    /// The least span that holds all the values.
+    /// The smallest interval that holds all the values.
     pub fn over(values: impl IntoIterator<Item = DVec4>) -> Self {
-        values.into_iter().fold(Self::EMPTY, |span, value| span.join(Self { low: value, high: value }))
+        values.into_iter().fold(Self::EMPTY, |interval, value| interval.join(Self { low: value, high: value }))
     }
 
-    /// The least span that holds both.
+    /// The smallest interval that holds both.
     pub fn join(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
@@ -37,23 +37,24 @@ impl Span {
         [self.low, self.high]
     }
 
-    /// The four mixtures of the ends in which the `chosen` numbers move together, and so do the others.
+    /// Four corners of the box: the `chosen` components all at their low or all at their high end, and likewise the
+    /// others.
     pub fn corners(self, chosen: BVec4) -> [DVec4; 4] {
         let Self { low, high } = self;
         [low, high, DVec4::select(chosen, low, high), DVec4::select(chosen, high, low)]
     }
 
-    /// Through a function that only rises, or only falls, in each number.
+    /// The image under a function that is monotonic in each component.
     pub fn map(self, function: impl Fn(DVec4) -> DVec4) -> Self {
         Self::over(self.ends().map(function))
     }
 
-    /// Through a function of two that is monotonic in each while the other stays.
+    /// The image under a function that is monotonic in each of its two arguments.
     pub fn map2(self, other: Self, function: impl Fn(DVec4, DVec4) -> DVec4) -> Self {
         self.map(|a| function(a, other.low)).join(self.map(|a| function(a, other.high)))
     }
 
-    /// With the alpha of another span.
+    /// With the alpha of another interval.
     pub fn with_alpha(self, other: Self) -> Self {
         Self { low: self.low.with_w(other.low.w), high: self.high.with_w(other.high.w) }
     }
@@ -74,29 +75,29 @@ impl Span {
     }
 }
 
-/// The ways that a decision can fall.
+/// The result of a test whose inputs are intervals, so that it may both pass and fail.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Verdict {
-    pub yes: bool,
-    pub no: bool,
+pub struct TestResult {
+    pub may_pass: bool,
+    pub may_fail: bool,
 }
 
-impl Verdict {
-    /// Adds one way.
-    pub fn allow(&mut self, answer: bool) {
-        self.yes |= answer;
-        self.no |= !answer;
+impl TestResult {
+    /// Adds a possible result.
+    pub fn allow(&mut self, passed: bool) {
+        self.may_pass |= passed;
+        self.may_fail |= !passed;
     }
 
-    /// All the ways that are among the answers.
-    pub fn over(answers: impl IntoIterator<Item = bool>) -> Self {
-        let mut verdict = Self::default();
-        answers.into_iter().for_each(|answer| verdict.allow(answer));
-        verdict
+    /// The union of some results.
+    pub fn over(results: impl IntoIterator<Item = bool>) -> Self {
+        let mut result = Self::default();
+        results.into_iter().for_each(|passed| result.allow(passed));
+        result
     }
 
-    /// Yes only if both decisions are.
+    /// The result of two tests that must both pass.
     pub fn and(self, other: Self) -> Self {
-        Self { yes: self.yes && other.yes, no: self.no || other.no }
+        Self { may_pass: self.may_pass && other.may_pass, may_fail: self.may_fail || other.may_fail }
     }
 }

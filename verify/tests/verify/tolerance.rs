@@ -1,4 +1,4 @@
-//! The rule lets a right device pass, and catches one that is slightly wrong.
+//! The tolerance lets a correct device pass, and catches one that is slightly wrong.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,7 @@ use hal6_verify::random;
 
 use crate::faulty::{FAULTS, Fault, Faulty};
 
-/// The first seeds' scenes, and what the rule allows for each.
+/// The first seeds' scenes, and the tolerances of each.
 static SCENES: LazyLock<Vec<(Scene, Expectation)>> = LazyLock::new(|| {
     (0..100).map(random::scene).map(|scene| (scene.clone(), Expectation::new(&scene).unwrap())).collect()
 });
@@ -23,20 +23,20 @@ fn comparisons(fault: Fault) -> impl Iterator<Item = Comparison> {
 }
 
 #[test]
-fn the_model_passes_and_few_pixels_are_loose() {
-    let (mut loose, mut exact) = (0.0, 0.0);
+fn the_model_passes_and_few_pixels_have_a_wide_tolerance() {
+    let (mut wide, mut exact) = (0.0, 0.0);
     for (scene, expectation) in SCENES.iter() {
         let comparison = expectation.judge(expectation.model().clone()).unwrap();
         assert!(comparison.passed(), "{}: {comparison}", scene.description);
-        loose += comparison.loose_share / SCENES.len() as f64;
+        wide += comparison.loose_share / SCENES.len() as f64;
         exact += comparison.exact_share / SCENES.len() as f64;
     }
-    println!("{:.2}% of pixels are loose, and {:.1}% exact", 100.0 * loose, 100.0 * exact);
-    assert!(loose < 0.05, "{loose}");
+    println!("{:.2}% of pixels have a wide tolerance, and {:.1}% none", 100.0 * wide, 100.0 * exact);
+    assert!(wide < 0.05, "{wide}");
 }
 
 #[test]
-fn errors_within_the_allowances_pass() {
+fn errors_within_the_error_budget_pass() {
     let nudge = Fault::TlVertex(|vertex| {
         vertex.position.z += 4.0 / (1 << 24) as f32 * f32::from(vertex.position.z > 0.0);
         vertex.uv.iter_mut().filter(|uv| uv.x.abs() < 4.0).for_each(|uv| uv.x += 1.0 / (1 << 20) as f32);
@@ -73,8 +73,8 @@ fn truncation_in_place_of_rounding_is_caught_on_a_few_pixels() {
     let mut scenes = SCENES.iter().take(10).filter(|(scene, _)| scene.target.format == TargetFormat::A8R8G8B8);
     assert!(scenes.any(|(scene, expectation)| {
         let mut frame = expectation.model().clone();
-        for place in (0..16).map(|i| (8 + 8 * (i % 4), 6 + 8 * (i / 4))) {
-            frame.color[place] = truncated(scene, place).unwrap_or(frame.color[place]);
+        for pixel in (0..16).map(|i| (8 + 8 * (i % 4), 6 + 8 * (i / 4))) {
+            frame.color[pixel] = truncated(scene, pixel).unwrap_or(frame.color[pixel]);
         }
         !expectation.judge(frame).unwrap().passed()
     }));

@@ -2,14 +2,14 @@
 
 use hal6_api::{ClipFlags, Color, DrawFlags, ProcessedVertex, Result, State, Vertex, Vertices};
 use hal6_protocol::command::Assembly;
-use hal6_protocol::constants::{DrawConstant, Switches};
-use hal6_protocol::layout::Packed;
 use hal6_protocol::vertex::ProcessedWord;
 
-use super::{Constants, Transform};
-use crate::convert::bounds::Bounds;
-use crate::convert::fixed::two_to;
-use crate::convert::{Batch, SourceVertices, VertexResource, magnitude};
+use super::draw::Batch;
+use super::fixed::two_to;
+use super::resource::VertexResource;
+use super::transform::{Transform, scissor};
+use super::vertices::SourceVertices;
+use super::{constants, magnitude};
 
 /// From this `RhwExponent` up, w has at most four bits, and so is 0 but for the rounding of the transform.
 const ZERO_W_EXPONENT: i32 = -32;
@@ -57,22 +57,8 @@ impl Processing {
     }
 
     fn new(state: &State, source: &SourceVertices, flags: DrawFlags) -> Result<Self> {
-        let bounds = Bounds::of(false, source.vertices.iter());
-        let viewport = &state.viewport;
-        let last = [viewport.x + viewport.width - 1, viewport.y + viewport.height - 1];
-        let transform = Transform::new(state, source, [[viewport.x, viewport.y], last]);
-        let mut constants = Constants::default();
-        transform.write(&mut constants, [0.0; 2]);
-        if flags.do_not_clip {
-            constants.set(DrawConstant::Planes, &[0]);
-        }
-        constants.set(DrawConstant::Sets, &[0]);
-        let switches = Switches {
-            process: true,
-            ..super::colors(&mut constants, state, source, &bounds, flags, state.fog_enable)?
-        };
-        constants.set(DrawConstant::Switches, &[switches.word().into()]);
-
+        let transform = Transform::new(state, source, scissor(state, DrawFlags::default()));
+        let constants = constants::of_processing(state, source, &transform, flags)?;
         let assembly = Assembly {
             source_words: source.words().into(),
             record_words: Self::RECORD_WORDS.into(),

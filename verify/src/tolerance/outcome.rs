@@ -16,7 +16,7 @@ pub struct Outcome {
     pub color: [Color; 2],
     /// The least and the greatest depth code.
     pub depth: [u32; 2],
-    /// Names the surface that wrote the depth. Drawn again, it must give the very same code.
+    /// Identifies the surface that wrote the depth. If that is drawn again, it must get exactly the same depth.
     pub surface: Option<u64>,
     pub stencil: u8,
 }
