@@ -177,7 +177,8 @@ impl Coverage {
     fn other_states(&mut self, state: &State) {
         let values = |state: &State| state.plain_render_states().into_iter().filter_map(RenderState::info_and_dword);
         let others = self.other_states.take().unwrap_or_else(|| {
-            let features = self.counts.values().flat_map(BTreeMap::keys).filter_map(|name| name.split(' ').next());
+            let features = self.counts["geometry"].keys().chain(self.counts["pixel"].keys());
+            let features = features.filter_map(|name| name.split(' ').next());
             let counted: BTreeSet<&str> = features.chain(self.counts.keys().copied()).collect();
             values(state).map(|(info, _)| info.name.as_str()).filter(|name| !counted.contains(name)).collect()
         });
