@@ -1,7 +1,7 @@
 //! The model as a [`Device`]: it keeps state, resources and pixels, and carries out each call at once.
 
 use hal6_api::{
-    Blit, Capabilities, Change, Clear, Color, DepthStencil, Device, Draw, DrawFlags, HandleTable, IgnoredWishes,
+    Blit, Capabilities, Change, Clear, Color, DepthStencil, Device, Draw, DrawFlags, HandleTable, IgnoredHints,
     ProcessedVertex, Rect, Result, Surface, Target, TargetHandle, Targets, Texture, TextureHandle, VertexBufferHandle,
     Vertices,
 };
@@ -19,7 +19,7 @@ pub struct GoldenModel {
     targets: Targets<Surface<Pixel>>,
     textures: HandleTable<TextureHandle, Texture>,
     buffers: HandleTable<VertexBufferHandle, Vertices>,
-    wishes: IgnoredWishes,
+    hints: IgnoredHints,
     watched: Option<(u32, u32)>,
     trace: Vec<FragmentTrace>,
     /// The draw calls since the main target was set.
@@ -73,7 +73,7 @@ impl Device for GoldenModel {
     }
 
     fn warnings(&self) -> Vec<String> {
-        Vec::from_iter(self.wishes.warning())
+        Vec::from_iter(self.hints.warning())
     }
 
     fn set_target(&mut self, target: Target) -> Result<()> {
@@ -88,7 +88,7 @@ impl Device for GoldenModel {
             self.textures.get(texture)?;
         }
         self.targets.current_mut()?.0.apply(change.clone())?;
-        self.wishes.note(&change);
+        self.hints.note(&change);
         Ok(())
     }
 
@@ -115,8 +115,8 @@ impl Device for GoldenModel {
     fn clear(&mut self, clear: Clear) -> Result<()> {
         clear.validate()?;
         let (state, pixels) = self.targets.current_mut()?;
-        for place in Scissor::of_viewport(&state.viewport).pixels() {
-            pixels[place] = pixels[place].cleared(clear, state.target.format);
+        for pixel in Scissor::of_viewport(&state.viewport).pixels() {
+            pixels[pixel] = pixels[pixel].cleared(clear, state.target.format);
         }
         Ok(())
     }
@@ -132,9 +132,9 @@ impl Device for GoldenModel {
         for primitive in 0..count {
             draw::fragments(&context, call, primitive, &mut |fragment| {
                 self.fragments += 1;
-                let place = (fragment.x, fragment.y);
-                let stored = &mut pixels[place];
-                if self.watched == Some(place) {
+                let position = (fragment.x, fragment.y);
+                let stored = &mut pixels[position];
+                if self.watched == Some(position) {
                     let mut steps = Vec::new();
                     pixel::shade(&context, fragment, stored, &mut |step| steps.push(step));
                     self.trace.push(FragmentTrace { draw: self.draws, primitive, steps });
@@ -203,8 +203,8 @@ impl Device for GoldenModel {
         let (state, pixels) = self.targets.current_mut()?;
         let texture = self.textures.get(call.texture)?;
         let source = call.validate(texture, state.target)?;
-        for (place, color) in blit::pixels(texture, source, call.to, call.keyed, state.target.format) {
-            pixels[place].color = color;
+        for (pixel, color) in blit::pixels(texture, source, call.to, call.keyed, state.target.format) {
+            pixels[pixel].color = color;
         }
         Ok(())
     }
