@@ -16,12 +16,14 @@ mod engine;
 mod interpolator;
 mod link;
 mod load;
-mod shader;
-
 mod raster;
 mod sampler;
+mod shader;
 mod tile;
 mod top;
 mod watchdog;
 
 pub use top::Core;
+
+#[cfg(test)]
+mod tests;

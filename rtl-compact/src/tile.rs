@@ -1,7 +1,7 @@
 //! The tile, and the tests that guard it: depth, stencil, the colour key and alpha.
 //!
 //! A fragment stays for the whole pixel program, and so does its pixel on the memories' outputs. The
-//! results of the depth and stencil tests are there after 4 clocks, before the shader can give anything.
+//! results of the depth and stencil tests are ready after 4 clocks, before the shader's first output.
 
 use hal6_blocks::pixel::depth::{Comparison, DepthBias};
 use hal6_blocks::pixel::stencil::StencilTest;
@@ -171,3 +171,6 @@ impl Logic for Tile {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

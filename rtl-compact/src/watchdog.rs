@@ -16,14 +16,14 @@ record! {
 #[derive(LogicBlock, Default)]
 pub struct Watchdog {
     pub clock: Signal<In, Clock>,
-    /// The clocks of work so far, over 2^19.
+    /// Bits 19 and 20 of the cycle counter.
     pub clocks: Signal<In, U<2>>,
     /// The pipeline is idle, or has just come up with something.
     pub progress: Signal<In, bool>,
     pub working: Signal<In, Working>,
     /// There was no progress for 2^20 clocks or more. It stays so, since a stall has no cure.
     pub stalled: Signal<Out, bool>,
-    /// The last unit with work: those before it only wait for it.
+    /// The unit that has work, and that the others are waiting for.
     pub unit: Signal<Out, Unit>,
     /// There has been no progress since `clocks` was 1.
     armed: DFF<bool>,
@@ -52,3 +52,6 @@ impl Logic for Watchdog {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

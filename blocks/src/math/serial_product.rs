@@ -82,3 +82,52 @@ impl<const DIGITS: usize> Logic for SerialProduct<DIGITS> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bench::{Bench, rng};
+    use rand::Rng;
+
+    /// Multiplies by numbers of every length, and then shifts with the multiplier spent.
+    fn products_are_exact<const DIGITS: usize>() {
+        let mut bench = Bench::new(SerialProduct::<DIGITS>::default(), |unit| &mut unit.clock);
+        let mut rng = rng();
+        for _ in 0..300 {
+            let (steps, shifts) = (rng.random_range(1..=19 / DIGITS), rng.random_range(0..3));
+            // The last digit is all sign.
+            let width = (2 * DIGITS * steps - 1).min(36);
+            let [multiplier, multiplicand] = [width, 36].map(|width| {
+                [i64::MIN, i64::MAX, -1].get(rng.random_range(0..10)).unwrap_or(&rng.random()) >> (64 - width)
+            });
+            (bench.multiplier.next, bench.multiplicand.next) = (U::new(multiplier), U::new(multiplicand));
+            for (load, step, spent, clocks) in [
+                (true, true, false, 1),
+                (false, true, false, steps),
+                (false, false, false, 1),
+                (false, true, true, shifts),
+            ] {
+                (bench.load.next, bench.step.next, bench.spent.next) = (load, step, spent);
+                bench.run(clocks);
+            }
+
+            // `low` has 39 bits, of which the top `shift` are the product's.
+            let (product, shift) =
+                (i128::from(multiplier) * i128::from(multiplicand), 2 * (DIGITS * (steps + shifts) - 1));
+            let kept = shift.min(39);
+            let found = i128::from(bench.high.val().signed_value()) << kept
+                | i128::from(bench.low.val().value() >> (39 - kept));
+            assert_eq!(found, product >> (shift - kept), "{multiplier} × {multiplicand} in {steps} + {shifts} steps");
+        }
+    }
+
+    #[test]
+    fn products_are_exact_with_one_digit_in_each_step() {
+        products_are_exact::<1>();
+    }
+
+    #[test]
+    fn products_are_exact_with_two_digits_in_each_step() {
+        products_are_exact::<2>();
+    }
+}

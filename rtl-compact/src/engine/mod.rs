@@ -1,7 +1,7 @@
 //! The geometry engine with one thread, one read port and a serial multiplier.
 //!
-//! A product takes 23 clocks and half its shift; a clamp 8, a length 6 and anything else 5. The
-//! instruction stays on the output of its memory meanwhile, and so does the multiplicand.
+//! A product takes 24 clocks plus half its shift, rounded down. A clamp takes 8, a length 6 and anything else 5.
+//! Meanwhile the instruction and the multiplicand are not copied: they stay on the outputs of their memories.
 
 mod alu;
 
@@ -17,25 +17,25 @@ codes! {
     pub enum Step {
         Idle,
         Fetch,
-        /// The instruction has come.
+        /// The instruction has been read.
         Decode,
-        /// Operand a has.
+        /// Operand a has been read.
         First,
-        /// Operand b has, unless it is to be multiplied.
+        /// Operand b has been read. A product goes to `Multiply` instead.
         Second,
         /// 19 clocks, with operand b.
         Multiply,
         /// Until the wanted bits of the product are held.
         Shift,
-        /// The magnitudes are held; their length will be.
+        /// `Length` replaces the OR of the two magnitudes by its length in bits.
         Measure,
         /// A clamp takes b if a is less,
         Raise,
         /// compares a with c,
         Compare,
-        /// and takes c if that is less. It then finishes with 0 in operand_address of c.
+        /// and takes c if that is less. It then finishes with 0 in place of c.
         Lower,
-        /// Operand c has come.
+        /// Operand c has been read, and the result is written or sent.
         Finish,
     }
 }
@@ -190,3 +190,6 @@ impl Logic for Engine {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

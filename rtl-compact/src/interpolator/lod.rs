@@ -1,6 +1,6 @@
 //! The level of detail, from the sizes of four derivatives that come one at a time.
 //!
-//! A logarithm never falls as its number grows, so the largest logarithm is that of the largest.
+//! The logarithm is monotonic, so the largest derivative can be chosen by comparing logarithms.
 
 use hal6_blocks::math::Log2;
 use hal6_blocks::prelude::*;

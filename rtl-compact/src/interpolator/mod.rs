@@ -1,7 +1,9 @@
-//! The interpolator: w, table fog, and each texture sample's coordinates and level of detail, all on one serial multiplier.
+//! The interpolator: w, table fog, and each texture sample's coordinates and level of detail, all on one serial
+//! multiplier.
 //!
-//! A fragment takes 1 clock, 19 more for w and 14 for table fog. A sample takes 42, 20 more with a
-//! bump, and about 65 more with a level of detail.
+//! A fragment takes 1 clock, 19 more for w and 14 for table fog. A sample takes 42, 20 more with a bump, 15 more
+//! with the bump's luminance, and 59 to 71 more with a level of detail. A fragment with no texture takes 3 in place of
+//! the 42, and then also waits 18 for table fog's curve, which otherwise runs beside the first sample.
 
 mod fog;
 mod lod;
@@ -196,7 +198,7 @@ impl Logic for Interpolator {
         } else if self.step.val() == Step::Weight2 {
             self.product.multiplier.next = (self.b2.q.val() << 2).into();
         } else if self.step.val() == Step::Bump {
-            // Three steps see only 12 bits, so the others need no choosing.
+            // A bump's three steps read only the low 12 bits, so the upper bits need no multiplexer.
             self.product.multiplier.next =
                 ((self.offset.q.val().get_bits::<23>(11) << 12) | (self.bump_bits.val() << 2)).into();
         } else {
@@ -318,3 +320,6 @@ impl Logic for Interpolator {
         self.o.data.next = self.fragment.q.val();
     }
 }
+
+#[cfg(test)]
+mod tests;

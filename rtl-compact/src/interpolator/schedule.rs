@@ -23,12 +23,13 @@ codes! {
         Offset,
         Base,
         Mean,
-        /// A bump comes between the last two: du or L is loaded, once the shader has given it,
+        /// In a bumped sample, these three come between `Base` and `Mean`: du or L is loaded,
+        /// once the shader has given it,
         Bump,
         /// and multiplied, in 3 clocks; the product is added, and dv takes the same way.
         BumpTimes,
         BumpAdd,
-        /// The luminance starts from nothing.
+        /// The sum is cleared for the bump's luminance.
         Luminance,
         /// Table fog: the distance is taken, its start is subtracted,
         Distance,
@@ -88,7 +89,7 @@ pub struct Schedule {
     again: DFF<bool>,
     /// The clocks that a long step has had.
     clocks: DFF<U<4>>,
-    /// The last of those in `Settle`, which lies between the clock of `Size` and that of `Request`.
+    /// The value of `clocks` at which `Settle` ends. `Size` and `Request` make up the other two clocks of the latency.
     settled: Code<U<4>, { LevelOfDetail::LATENCY - 2 }>,
     fog: Signal<Local, FogMode>,
     fog_by_z: Signal<Local, bool>,

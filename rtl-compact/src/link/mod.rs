@@ -48,7 +48,7 @@ pub struct Link {
     cycles: DFF<Word>,
     fragments: DFF<U<16>>,
     counts: DFF<bool>,
-    /// What a reply's next bytes are of.
+    /// The word from which a reply's next bytes are taken.
     item: Signal<Local, U<64>>,
 }
 
@@ -117,3 +117,6 @@ impl Logic for Link {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

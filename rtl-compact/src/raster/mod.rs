@@ -212,3 +212,6 @@ impl Logic for Walker {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

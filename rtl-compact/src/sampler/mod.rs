@@ -1,6 +1,6 @@
-//! The sampler: a filtered texel for each request, a tap at a time. A bilinear sample takes 48
-//! clocks and a trilinear one 99, and 2 more for each slot that a page lies beyond its home.
-//! A palette adds 4 clocks to a tap, `Dxt1` 10 and the other DXT formats 18.
+//! The sampler: a filtered texel for each request, a tap at a time. A bilinear sample takes 47
+//! clocks and a trilinear one 97. A palette adds 4 clocks to a tap, `Dxt1` 10 and the other DXT formats 18.
+//! Each read of the cache takes 2 more for each slot that its page lies beyond its home slot.
 
 mod cache;
 mod dxt;
@@ -23,7 +23,7 @@ use pages::PageAddress;
 record! {
     /// Where to take a sample.
     pub struct Request {
-        /// Signed Q.18. Beyond ±2 only the side and the low bits are right.
+        /// Signed Q.18. Beyond ±2 only the sign and the low bits are right.
         u: U<21>,
         v: U<21>,
         levels: Levels,
@@ -85,7 +85,7 @@ pub struct Sampler {
     request: DFF<Request>,
     levels: Signal<Local, Levels>,
     binding: DFF<Binding>,
-    /// The colour key; or the colours of a DXT block, which can have none.
+    /// The colour key. A DXT texture cannot have one, so this then holds the block's two colours.
     key: DFF<Word>,
     entry: Signal<Local, SampleWord>,
     entry_number: Signal<Local, U<2>>,
@@ -347,3 +347,6 @@ impl Logic for Sampler {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

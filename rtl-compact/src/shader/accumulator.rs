@@ -7,11 +7,12 @@ use hal6_protocol::compact::Scale;
 record! {
     /// What becomes of a product.
     pub struct TermControl {
-        /// There is one.
+        /// There is a product in this clock.
         valid: bool,
         subtract: bool,
-        /// It is the last of its sum, and of its fragment.
+        /// It is the last of its sum.
         finishes: bool,
+        /// It is the last of its fragment.
         ends: bool,
         scale: Scale,
         result: U<7>,

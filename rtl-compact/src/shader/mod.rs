@@ -26,9 +26,9 @@ record! {
         value: U<8>,
         channel: U<2>,
         destination: ShaderOutput,
-        /// It is the fragment's last.
+        /// It is the fragment's last channel.
         ends: bool,
-        /// Apart from that: a texel of the fragment is the colour key.
+        /// A texel of the fragment matches the colour key. This pulse is independent of the other fields.
         keyed: bool,
     }
 }
@@ -45,7 +45,7 @@ struct RegisterFile {
     /// The register's channel, and which that is.
     stored: Signal<Out, U<8>>,
     lane: Signal<Out, U<2>>,
-    /// The name is no register's, but this code.
+    /// The operand is not a register, but the `ShaderInput` or `Barycentric` with this code.
     special: Signal<Out, bool>,
     code: Signal<Out, U<3>>,
     /// All ones if the number is to be complemented.
@@ -192,3 +192,6 @@ impl Logic for Shader {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -19,11 +19,11 @@ pub struct Sequencer {
     pub term: Signal<Out, Term>,
     pub channel: Signal<Out, U<2>>,
     pub control: Signal<Out, TermControl>,
-    /// The next term is of a texel, which has not come.
+    /// The next term reads a texel that the sampler has not delivered yet.
     pub starved: Signal<Out, bool>,
     terms: Ram<Term, 8>,
     store: Signal<Local, Store>,
-    /// Where this term is, and the first of its sum.
+    /// The address of this term, and of the first term of its sum.
     address: DFF<U<8>>,
     first: DFF<U<8>>,
     /// The channels that are done.
