@@ -78,7 +78,7 @@ codes! {
         /// 21 × 12 bits: three digits, the lowest first, of each edge, of each weight and of depth.
         Values,
         /// 512 × 8 bits: blue, green, red and alpha of each of the shader's registers.
-Colors,
+        Colors,
         /// 256 × 32 bits: the pixel program, which is a list of `Term`s.
         Recipe,
         /// The register that `Control` names.

@@ -10,11 +10,11 @@ record! {
         /// The primitive.
         slot: Slot,
         /// The second vertex's weight.
-b1: BarycentricWeight,
+        b1: BarycentricWeight,
         /// The third vertex's weight. The two add to less than 1.
-b2: BarycentricWeight,
+        b2: BarycentricWeight,
         /// The log of the weights' sum before they were normalized.
-log_sum: Logarithm,
+        log_sum: Logarithm,
     }
 
     /// The colours that a fragment brings to the texture stages.

@@ -56,7 +56,7 @@ record! {
     /// A fragment's interpolated values.
     pub(crate) struct Interpolated {
         /// z, clamped.
-z: DepthCode,
+        z: DepthCode,
         /// w, in the units of `WBase`.
         w: EyeW,
         /// The diffuse colour.

@@ -25,8 +25,6 @@ record! {
         /// `FOGCOLOR`.
         fog_color: Word,
     }
-
-
 }
 
 /// An argument's value, with its modifiers.

@@ -32,7 +32,7 @@ record! {
         /// Which one is nearest.
         nearest: U<2>,
         /// The odd one's weight.
-weight: LerpWeight,
+        weight: LerpWeight,
     }
 }
 

@@ -3,7 +3,8 @@
 use crate::math::Clamp;
 use crate::prelude::*;
 
-/// Takes a filtered bump texel apart. It was filtered as a colour, with du + 128, dv + 128 and L as red, green and blue.
+/// Takes a filtered bump texel apart. It was filtered as a colour, with du + 128, dv + 128 and L as red, green and
+/// blue.
 #[derive(LogicBlock, Default)]
 pub struct BumpTexel {
     pub texel: Signal<In, Argb>,

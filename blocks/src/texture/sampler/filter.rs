@@ -3,7 +3,8 @@
 use crate::math::{Lerp, Modulate};
 use crate::prelude::*;
 
-/// Each weight comes in the clock in which its lerp starts: `across` with the taps, and the others after the delays below.
+/// Each weight comes in the clock in which its lerp starts: `across` with the taps, and the others after the delays
+/// below.
 #[derive(LogicBlock, Default)]
 pub struct FilterChannel {
     pub clock: Signal<In, Clock>,

@@ -4,8 +4,8 @@ use hal6_blocks::prelude::*;
 
 use super::bins::ENTRY_WORDS;
 
-/// The writes that may come after `almost_full` rises: a chunk's link and an entry, and those in the three registers on the
-/// way here.
+/// The writes that may come after `almost_full` rises: a chunk's link and an entry, and those in the three registers on
+/// the way here.
 const MARGIN: usize = 1 + ENTRY_WORDS + 3;
 
 record! {

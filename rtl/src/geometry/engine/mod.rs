@@ -1,7 +1,7 @@
 //! The geometry engine: a small fixed-point processor that runs `hal6-microcode`.
 //!
-//! It is a barrel processor: eight threads issue an instruction each in rotation, so no instruction ever waits for the one before
-//! it. Each thread runs one job at a time. An instruction passes through these clocks:
+//! It is a barrel processor: eight threads issue an instruction each in rotation, so no instruction ever waits for the
+//! one before it. Each thread runs one job at a time. An instruction passes through these clocks:
 //!
 //! | Clock | Step |
 //! |---|---|

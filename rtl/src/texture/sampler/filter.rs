@@ -24,7 +24,7 @@ record! {
         /// This sample's weight beside the one before it.
         level: LerpWeight,
         /// What multiplies the result.
-luminance: Unorm8,
+        luminance: Unorm8,
         /// The taps that are the border.
         border: U<4>,
         /// The tap that is tested for the colour key, if any.

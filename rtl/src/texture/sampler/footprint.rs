@@ -14,7 +14,8 @@ use crate::texture::Stage;
 use crate::texture::cache::{Footprint, RowAddress};
 use crate::texture::tables::{Locations, Samplers, Shapes};
 
-// The clocks from the start of a sample: its mip level is known, its coordinates reach the axes, and its taps are known.
+// The clocks from the start of a sample: its mip level is known, its coordinates reach the axes, and its taps are
+// known.
 const LEVEL: usize = TABLE_LATENCY;
 const AXES: usize = Bump::OFFSET_LATENCY + 1;
 const TAPS: usize = AXES + Axis::LATENCY;
