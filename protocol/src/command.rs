@@ -1,5 +1,5 @@
-//! Commands and registers. A command is a [`Header`] word and the words that it announces.
-//! Commands run one at a time, in order, and each lies within one packet.
+//! Commands and registers. A command is a [`Header`] word followed by its payload words. Commands run one at a time, in
+//! order, and each lies within one packet.
 
 use crate::layout::Packed;
 use crate::prelude::*;
@@ -27,13 +27,14 @@ codes! {
         Run,
     }
 
-    /// Work that the pipeline does with the present registers and constants.
+    /// Work that the pipeline does with the current registers and constants.
     pub enum Task {
         /// Empties the bins and the arena, and clears the `Overflow` counter.
         Begin,
         /// Transforms and lights `VertexCount` vertices into TL records in the arena.
         Transform,
-        /// Assembles, clips, culls and bins the primitives that `IndexCount` indices make of the last `Transform`.
+        /// Assembles primitives from `IndexCount` indices into the last `Transform`'s vertices, then clips, culls and
+        /// bins them.
         Assemble,
         /// Draws the bins, tile by tile. Does nothing after an overflow.
         Render,
@@ -47,7 +48,7 @@ codes! {
     pub enum Register {
         /// A `Frame`.
         Frame,
-        /// The address that a tile's colours start from, with `load_color`; else the colour itself.
+        /// With `load_color`, the address that tiles load their colours from; otherwise the clear colour itself.
         ColorSource,
         /// The same for depth and stencil, with `load_depth`.
         DepthSource,
@@ -69,7 +70,7 @@ codes! {
         Indices,
         /// The number of indices.
         IndexCount,
-        /// The number of primitives to pass over before the first that is binned.
+        /// The number of primitives to skip before the first that is binned.
         FirstPrimitive,
         /// An `Assembly`.
         Assembly,
@@ -87,10 +88,10 @@ codes! {
         TriangleFan,
     }
 
-    /// A 32-bit number that the hardware reports. `Unit` counters follow the last of these: for
-    /// each unit in turn, the clocks that it was busy, starved and blocked.
+    /// A 32-bit counter that the host can read. After the last of these come three counters for each `Unit`, in order:
+    /// the clocks that it was busy, starved and blocked.
     pub enum Counter {
-        /// 1 if the arena ran out since `Begin`.
+        /// 1 if the arena has overflowed since `Begin`.
         Overflow,
         /// Clocks spent in `Begin`, `Transform`, `Assemble`, `Render` and loading their registers.
         Cycles,
@@ -106,7 +107,7 @@ codes! {
         VertexMisses,
         /// Clocks in which a word or half a word moved to or from memory.
         MemoryCycles,
-        /// Screen pixels that were not fetched in time.
+        /// Scan-out underruns: screen pixels that were not fetched in time.
         Underruns,
     }
 
@@ -129,17 +130,17 @@ record! {
     pub struct Header {
         /// What the command does.
         opcode: Opcode,
-        /// A register, constant, counter or task.
+        /// The first register, constant or counter; or the task.
         first: U<9>,
         /// A number of words.
         count: U<8>,
     }
 
-    /// The target, and how its tiles start and end.
+    /// The size of the target, and how its tiles are loaded and stored.
     pub struct Frame {
-        /// The width less one.
+        /// The width minus one.
         last_x: U<11>,
-        /// The height less one.
+        /// The height minus one.
         last_y: U<11>,
         /// Tiles start from the colours at `ColorSource`.
         load_color: bool,
@@ -147,17 +148,17 @@ record! {
         load_depth: bool,
         /// Depth and stencil are stored as well as colour.
         store_depth: bool,
-        /// The colour buffer that is stored or shown is packed. Not with `store_depth`.
+        /// The colour buffer that is stored or shown is packed. It cannot be combined with `store_depth`.
         packed: bool,
     }
 
-    /// The shape of a draw's vertices and primitives.
+    /// The layout of a draw's vertices, and how they form primitives.
     pub struct Assembly {
         /// How indices make primitives.
         topology: Topology,
         /// Indices come from `Indices`; else they count up from 0.
         indexed: bool,
-        /// The draw is of solid triangles, which pass the clipper by unless a vertex is outside.
+        /// The draw is of solid triangles, which bypass the clipper unless a vertex is outside the clip volume.
         solid: bool,
         /// Words in a source vertex.
         source_words: U<5>,

@@ -1,39 +1,40 @@
-//! The compact profile has no memory but its block RAM, so it takes *orders* in place of commands:
-//! the host fills those memories, starts a job or a part of a primitive, and keeps what comes back.
+//! The compact profile has no memory but its block RAM, so it has its own command set, called *orders*. The host fills
+//! those RAMs, starts an engine job or draws a *part* (the portion of a primitive in one tile), and stores the results.
 //!
-//! Packets are the same, but a `Status` has only its first word and comes between orders, each time
-//! that `done` passes a multiple of 512. An order is an [`Order`] word and the bytes that it
-//! announces, with no alignment; a zero byte between orders is passed over. A `Reply` ends with one
-//! to four zero bytes, which fill its last word.
+//! Packets are the same as the wide profile's, but a `Status` has only its first word. It is sent between orders, each
+//! time that `done` passes a multiple of 512. An order is an [`Order`] word followed by its payload bytes, with no
+//! alignment; a zero byte between orders is skipped. A `Reply` ends with one to four zero bytes, which pad it to a
+//! whole word.
 //!
-//! A frame has two halves. First the tile and the cache hold one of the engine's programs after
-//! another, and the host sends jobs. Then they hold pixels and pages, and it sends each tile's parts.
+//! A frame has two halves. In the first, the tile RAM and the cache RAM hold the engine's programs, one at a time, and
+//! the host sends jobs. In the second they hold pixels and texture pages, and the host sends each tile's parts.
 
 use crate::port::{Bounds, Value};
 use crate::prelude::*;
 use crate::state::{Addressing, Format};
 
-/// The log of the size of the receive buffer.
+/// log2 of the size in bytes of the receive buffer.
 pub const BUFFER_LOG: usize = 11;
-/// The columns of a tile. Eight tiles make a *bin*, which is the wide profile's tile.
+/// The width of a tile, in pixels. Eight tiles make a *bin*, which is the wide profile's tile.
 pub const TILE_WIDTH: usize = 32;
-/// Its rows.
+/// The height of a tile.
 pub const TILE_HEIGHT: usize = 16;
 /// The address in `Tile` of the first depth and stencil.
 pub const TILE_DEPTH: usize = 512;
 /// The words of a page of texels.
 pub const PAGE_WORDS: usize = 16;
-/// The cache is this many slots of a page each. Word n of the cache is the `Page` in slot n, or 0.
+/// The number of slots in the cache, each the size of a page. Word n of the cache is the tag of slot n: the `Page` that
+/// it holds, or 0.
 pub const SLOTS: usize = 64;
 /// The first slot that holds texels. Those before it hold the tags, and the two tables below.
 pub const FIRST_SLOT: usize = 8;
-/// Where the cache has four words for each texture sample of a fragment, named by `SampleWord`.
+/// The cache address of a table with four words for each texture sample of a fragment; see `SampleWord`.
 pub const SAMPLE_TABLE: usize = 64;
-/// Where the cache has the misses that were reported last, so that few are reported twice.
+/// The cache address of a table of recently reported misses, which filters out most duplicate reports.
 pub const MISS_TABLE: usize = 96;
-/// The words of that table.
+/// The size of that table, in words.
 pub const REMEMBERED_MISSES: usize = 32;
-/// The level whose pages hold a palette, as 64 rows of four long texels.
+/// The mip level number that marks a palette's pages. A palette is stored as 64 rows of four 32-bit texels.
 pub const PALETTE_LEVEL: usize = 15;
 /// The address in `Steps` of the stipple pattern: two words for each row.
 pub const STIPPLE: usize = 64;
@@ -41,7 +42,8 @@ pub const STIPPLE: usize = 64;
 pub const LINE_PATTERN: usize = 128;
 /// The most terms in a pixel program.
 pub const PROGRAM_TERMS: usize = 256;
-/// The shader's registers. A higher number is this plus a `ShaderInput`, a `Barycentric` or a `ShaderOutput`.
+/// The number of shader registers. From this number up, an operand or result is this plus a `ShaderInput`, a
+/// `Barycentric` or a `ShaderOutput`.
 pub const SHADER_REGISTERS: usize = 120;
 /// The clocks from a sum's last term until a term may read the sum. A write to the tile waits as long after the
 /// alpha test.
@@ -52,9 +54,9 @@ codes! {
     pub enum Verb {
         /// Nothing. It is a single byte.
         Nop,
-        /// The words follow.
+        /// Writes the words that follow.
         Write,
-        /// One word follows, for every address.
+        /// Writes the one word that follows to every address in the range.
         Fill,
         /// A `Write` to `Job` or `Part`. Replies with each `Sent` of the job, or each `Miss` of the part.
         Ask,
@@ -62,7 +64,7 @@ codes! {
         Read,
     }
 
-    /// What a word is for.
+    /// The RAM or register that an order accesses.
     pub enum Store {
         /// Nothing.
         None,
@@ -73,9 +75,11 @@ codes! {
         Tile,
         /// 1,024 × 32 bits: the texture cache, or the high bits of the instructions.
         Cache,
-        /// 256 × 16 bits: for each word of `Values`, the digit of its step in x and in y; then the patterns.
+        /// 256 × 16 bits: for each word of `Values`, the matching 12 bits of the plane's x step and y step; then the
+        /// stipple and line patterns.
         Steps,
-        /// 21 × 12 bits: three digits, the lowest first, of each edge, of each weight and of depth.
+        /// 21 × 12 bits: the current values of the three edge planes, the three weight planes and the depth plane, each
+        /// as three words, the lowest first.
         Values,
         /// 512 × 8 bits: blue, green, red and alpha of each of the shader's registers.
 Colors,
@@ -83,31 +87,33 @@ Colors,
         Recipe,
         /// The register that `Control` names.
         Control,
-        /// Any word: runs the engine's program.
+        /// Writing any word runs the engine's program.
         Job,
-        /// A `Part`: draws it. That changes `Values`.
+        /// Writing a `Part` draws it, which changes `Values`.
         Part,
     }
 
     /// A register of the pixel pipeline.
     pub enum Control {
-        /// A `PixelState`, whose `last_stage` is the number of the last sample. Only stages with a texture take one.
+        /// A `PixelState`, whose `last_stage` is the index of the last texture sample. Only stages with a texture take
+        /// a sample.
         Pixel,
         /// A `StencilState`.
         Stencil,
         /// A `References`.
         References,
-        /// How many slots past its home the sampler looks for a page.
+        /// The limit of the cache's linear probing: how many slots the sampler searches after the one that a page
+        /// hashes to.
         Reach,
     }
 
-    /// What the interpolator works out.
+    /// The quantity that an attribute word belongs to.
     pub enum Group {
         /// The u of a coordinate pair or of a sample.
         U,
         /// Its v.
         V,
-        /// w, and what all pairs share. Its number is 0.
+        /// w, and the values that all coordinate pairs share. Its `number` is 0.
         W,
         /// The bump luminance of a sample, in 256ths of a code.
         Luminance,
@@ -115,23 +121,24 @@ Colors,
 
     /// A word of a `Group`. The first six are the words that set-up sends.
     pub enum Member {
-        /// The value at the first vertex; of `Luminance`, where L is 0.
+        /// The value at the first vertex. In `Luminance`, the value when the bump texel's L is 0.
         Base,
-        /// What the second vertex adds.
+        /// The second vertex's value minus the first's.
         Delta1,
-        /// What the third adds.
+        /// The third vertex's value minus the first's.
         Delta2,
         /// The slope in x of a weighted coordinate; in `W`, of the weights' sum.
         SlopeX,
         /// The same in y.
         SlopeY,
-        /// Only in `W`.
+        /// The offset that set-up adds to the level of detail. Only in `W`.
         LodOffset,
-        /// Only in `W`.
+        /// The state block's `FogStart`. Only in `W`.
         FogStart,
-        /// Only in `W`.
+        /// The state block's `FogScale`. Only in `W`.
         FogScale,
-        /// Of a sample: 256 times what each step of a bump's du adds; in `Luminance`, of its L.
+        /// For a bump-mapped sample: 256 times the change in the coordinate for each unit of du. In `Luminance`, the
+        /// same for each unit of L.
         ByDu,
         /// The same for dv.
         ByDv,
@@ -151,7 +158,7 @@ Colors,
         Border,
     }
 
-    /// The channels that a sum is made for, one after another.
+    /// The channels that a sum is computed for, one after another.
     pub enum Span {
         /// Blue, green, red and alpha.
         All,
@@ -159,11 +166,11 @@ Colors,
         Color,
         /// Alpha.
         Alpha,
-        /// Blue, green and red make one sum, which goes to alpha.
+        /// The products of blue, green and red are added into one sum, which is written to alpha: a dot product.
         Across,
     }
 
-    /// How a sum becomes a channel.
+    /// How a sum is scaled to an 8-bit channel.
     pub enum Scale {
         /// It is divided by 255, rounded and saturated.
         Unit,
@@ -173,9 +180,9 @@ Colors,
         Whole,
     }
 
-    /// A term's `value` that is no register.
+    /// A term's `value`, when it is not a register.
     pub enum ShaderInput {
-        /// The next sample's texel. Its sum has this one term, and spans all channels.
+        /// The next sample's texel. A sum that reads it must have only this term, and span all channels.
         Texel,
         /// The tile's pixel.
         Target,
@@ -183,11 +190,11 @@ Colors,
         Luminance,
         /// Table fog's factor.
         Fog,
-        /// The pixel's dither threshold: 16 times its rank, plus 8.
+        /// The pixel's dither threshold: 16 times its entry in the Bayer matrix, plus 8.
         Threshold,
     }
 
-    /// A term's `factor` that is no register: a vertex's barycentric weight at the fragment, in Q0.13.
+    /// A term's `factor`, when it is not a register: a vertex's barycentric weight at the fragment, in Q0.13.
     pub enum Barycentric {
         First,
         Second,
@@ -210,15 +217,15 @@ Colors,
 record! {
     /// The first word of an order.
     pub struct Order {
-        /// What it does.
+        /// The operation.
         verb: Verb,
-        /// With which memory.
+        /// The RAM or register that it accesses.
         store: Store,
-        /// The bytes of each word, less one. A word that is written is filled up with its sign.
+        /// The bytes in each word, minus one. A word that is written is sign-extended.
         last_byte: U<3>,
         /// The first word's address.
         address: U<10>,
-        /// The number of words, less one.
+        /// The number of words, minus one.
         last_word: U<10>,
     }
 
@@ -226,7 +233,7 @@ record! {
     pub struct Sent {
         /// The word.
         value: Value,
-        /// Its `Port`. All of set-up's are 8, and are known by their order.
+        /// Its `Port`. Every word from set-up has port 8, and is identified by its position in the sequence.
         port: U<4>,
     }
 
@@ -242,17 +249,18 @@ record! {
     pub struct Part {
         /// Its pixels, in the bin.
         bounds: Bounds,
-        /// How far they start to the right of the whole bounds, where set-up starts the planes.
+        /// The x offset of the part from the primitive's whole `Bounds`, at whose first pixel set-up evaluates the
+        /// planes.
         skip_x: U<6>,
-        /// How far below.
+        /// The y offset.
         skip_y: U<6>,
     }
 
     /// The address of a word that the interpolator reads.
     pub struct Attribute {
-        /// Which word.
+        /// The word within the group.
         member: Member,
-        /// Of what.
+        /// The group.
         group: Group,
         /// The number of the pair or of the sample.
         number: U<3>,
@@ -260,7 +268,7 @@ record! {
 
     /// The texture that a sample reads.
     pub struct Binding {
-        /// The number by which its pages are known; never 0.
+        /// The texture's ID in the tags of its pages; never 0.
         texture: U<8>,
         /// Its format.
         format: Format,
@@ -270,9 +278,9 @@ record! {
         compressed: bool,
         /// The colour key applies.
         keyed: bool,
-        /// The log of the first level's width.
+        /// log2 of the first level's width.
         log_width: U<4>,
-        /// The log of its height.
+        /// log2 of its height.
         log_height: U<4>,
         /// `ADDRESSU`.
         address_u: Addressing,
@@ -280,8 +288,8 @@ record! {
         address_v: Addressing,
     }
 
-    /// Names a page: four rows of four words. A word is two texels, or one long one. With DXT each
-    /// column of words is a block, and the two of `Dxt1` are the last.
+    /// The tag of a page. A page is four rows of four words, and a word is two 16-bit texels or one 32-bit texel. With
+    /// DXT, each column of words is one block; a `Dxt1` block uses only the column's last two words.
     pub struct Page {
         /// Its column in the level, in pages.
         column: U<8>,
@@ -289,15 +297,15 @@ record! {
         row: U<8>,
         /// The mip level.
         level: U<4>,
-        /// The texture's number.
+        /// The texture's ID.
         texture: U<8>,
     }
 
-    /// A page that was not in the cache, in four bytes. The fragment is drawn all the same, wrongly.
+    /// A cache miss, in four bytes. The fragment is still drawn, with wrong texels.
     pub struct Miss {
         /// The page.
         page: Page,
-        /// The number of the sample that wanted it.
+        /// The index of the texture sample that missed.
         turn: U<3>,
     }
 
@@ -305,9 +313,9 @@ record! {
     pub struct Operand {
         /// A register, a `ShaderInput` or a `Barycentric`.
         name: U<7>,
-        /// Its alpha stands for every channel.
+        /// Its alpha is replicated to every channel.
         alpha: bool,
-        /// It is taken from 255.
+        /// The operand is 255 minus the value.
         complement: bool,
     }
 
@@ -317,17 +325,17 @@ record! {
         value: Operand,
         /// The multiplier.
         factor: Operand,
-        /// The product is subtracted. That of a sum's first term never is.
+        /// The product is subtracted. Never set in a sum's first term.
         subtract: bool,
-        /// It is the sum's last term. The fields below matter only then, but for `span`.
+        /// This is the sum's last term. Apart from `span`, the fields below matter only when this is set.
         last: bool,
         /// The sum's channels.
         span: Span,
-        /// How it becomes a channel.
+        /// How the sum is scaled.
         scale: Scale,
         /// A register or a `ShaderOutput`.
         result: U<7>,
-        /// It is the program's last.
+        /// This is the program's last term.
         ends: bool,
     }
 }
@@ -340,7 +348,8 @@ pub use self::{
 };
 
 impl Page {
-    /// The first slot in which the sampler looks for it. Neighbours, and the next level, have others.
+    /// The hash of the page: the first slot in which the sampler looks for it. Neighbouring pages, and the next mip
+    /// level, hash to other slots.
     pub fn home(self) -> usize {
         let (column, row, level) = (self.column.index(), self.row.index(), self.level.index());
         let slot = ((row & 4) << 3 | (level & 1) << 4 | (row & 3) << 2 | column & 3) ^ (self.texture.index() % SLOTS);

@@ -4,16 +4,16 @@
 
 use crate::prelude::*;
 
-/// The constant at which the first light starts.
+/// The index of the first light's first constant.
 pub const FIRST_LIGHT: usize = 96;
 
-/// The constants that each light has room for.
+/// The number of constants that are reserved for each light.
 pub const LIGHT_WORDS: usize = 24;
 
 /// The first constant that belongs to the programs, not to the driver.
 pub const FIRST_LITERAL: usize = FIRST_LIGHT + 8 * LIGHT_WORDS;
 
-/// The fraction bits of a colour channel while it is lit. A channel counts to 255.
+/// The fraction bits of a colour channel during lighting. Full intensity is 255.
 pub const LIGHT_FRACTION: u32 = 8;
 
 /// The fraction bits of an exponent, and of the argument of vertex fog.
@@ -46,51 +46,52 @@ runs! {
         ToClip[16],
         /// The `Switches`.
         Switches[1],
-        /// The sides that vertices are clipped to, as `D3DCLIP` flags.
+        /// The clip planes that are enabled, as `D3DCLIP` flags.
         Planes[1],
-        /// The corners of a primitive: 1, 2 or 3.
+        /// The number of vertices in a primitive: 1, 2 or 3.
         Corners[1],
-        /// For x and y: pixels in Q.40 for each step of x/w in Q.33, or of a TL vertex's clip x.
+        /// The viewport's scale in x and y: pixels, in Q.40, for each unit of x/w in Q.33, or of a TL vertex's clip x.
         ScreenScale[2],
-        /// For x and y: the pixel, in Q.20, at which that is 0.
+        /// The viewport's offset in x and y: the pixel position, in Q.20, at which x/w or y/w is 0.
         ScreenCentre[2],
         /// The first column and row that may be drawn.
         ScissorMin[2],
-        /// The last.
+        /// The last column and row that may be drawn.
         ScissorMax[2],
         /// The words of a source vertex.
         SourceWords[1],
         /// The words of a record.
         RecordWords[1],
-        /// Where a source vertex has its diffuse colour, its specular colour and its first u.
+        /// The word offsets, in a source vertex, of the diffuse colour, the specular colour and the first u.
         Offsets[3],
-        /// A bit for each coordinate set that becomes a pair. A set past the vertex's last is (0, 0).
+        /// A bit for each coordinate set that is copied to the record as a (u, v) pair. A set that the vertex lacks is
+        /// (0, 0).
         Sets[1],
         /// The flags of `TextureSetup`, one of whose uses is `WRAPn`.
         PairFlags[1],
-        /// A factor from 2^28 to 2^29, and a shift, that take w to a record's units.
+        /// A factor from 2^28 to 2^29, and a shift, that convert w to a record's units.
         WScale[2],
-        /// The diffuse and specular colours of a vertex without its own; if lit, just their alphas.
+        /// The default diffuse and specular colours, for a vertex that has none. If it is lit, only their alphas.
         Colors[2],
-        /// The bits that a lit vertex keeps of its specular colour: its alpha, or none.
+        /// A mask of the bits that a lit vertex keeps from its own specular colour: its alpha, or none.
         OwnFog[1],
-        /// Red, green and blue: emissive and ambient light.
+        /// Red, green and blue of the emissive plus ambient light.
         Glow[3],
         /// The material's specular power.
         Power[1],
         /// The number of lights times `LIGHT_WORDS`.
         LightsEnd[1],
-        /// The eye, as `Position` gives a light's.
+        /// The eye's position, in the same form as a light's `Position`.
         Eye[4],
         /// A row like those of `ToClip`, for camera z.
         FogDepth[4],
         /// The least and greatest distance at which the fog's argument changes.
         FogRange[2],
-        /// The argument at the least distance. For linear fog it is the factor itself.
+        /// The fog's argument at the least distance. For linear fog, the argument is the fog factor itself.
         FogStart[1],
-        /// A factor and a shift that take further distance to more argument.
+        /// A factor and a shift that convert the distance beyond the least into the change in the argument.
         FogScale[2],
-        /// Three rows in Q.32 that take a position to lighting space.
+        /// Three matrix rows, in Q.32, that transform a position to lighting space.
         SkewPosition[9],
         /// The same for a normal.
         SkewNormal[9],
@@ -100,19 +101,19 @@ runs! {
     pub enum LightConstant {
         /// Its `LightSwitches`.
         Switches[1],
-        /// The unit vector against its rays, or against a spot light's axis.
+        /// The unit vector opposite to the light's direction, or to a spot light's axis.
         Toward[3],
         /// Its colour times the material's diffuse colour, unless the vertex has its own.
         Diffuse[3],
         /// The same for specular.
         Specular[3],
-        /// x, y, z and h. The way to the light is (x, y, z) − (the vertex × h >> 32).
+        /// x, y, z and h. The vector to the light is (x, y, z) − (the vertex × h >> 32).
         Position[4],
-        /// How long that way may be.
+        /// The greatest length of that vector at which the light has an effect.
         Range[1],
         /// A factor and a shift that make the distance to the light a fraction of its range.
         RangeScale[2],
-        /// The three coefficients, scaled so that their sum is at most 1.
+        /// The three attenuation coefficients, scaled so that their sum is at most 1.
         Attenuation[3],
         /// The cosines of the inner and outer cones.
         Cones[2],
@@ -124,7 +125,7 @@ runs! {
 }
 
 record! {
-    /// The choices that the programs make for a draw.
+    /// The flags that the engine's programs branch on for a draw.
     pub struct Switches {
         /// The vertices are TL vertices.
         transformed: bool,
@@ -136,7 +137,7 @@ record! {
         needs_w: bool,
         /// The vertices are lit.
         lit: bool,
-        /// World·View is not rigid, so positions and normals must be taken to lighting space.
+        /// World·View is not rigid, so positions and normals must be transformed to lighting space.
         skewed: bool,
         /// Normals must be normalised.
         normalize: bool,
@@ -148,11 +149,11 @@ record! {
         own_fog: bool,
         /// Vertex fog is on.
         fog: bool,
-        /// Its distance is from the eye.
+        /// Fog is range-based: it uses the distance from the eye.
         range_fog: bool,
-        /// Its factor is 2 to the minus argument.
+        /// The fog factor is 2^−argument.
         exp_fog: bool,
-        /// Its argument is squared first.
+        /// The fog's argument is squared first.
         square_fog: bool,
         /// Clockwise triangles are removed.
         cull_cw: bool,
@@ -168,13 +169,13 @@ record! {
         last_pixel: bool,
     }
 
-    /// What a light needs.
+    /// The flags of one light.
     pub struct LightSwitches {
         /// It has a position.
         local: bool,
         /// It has a cone.
         spot: bool,
-        /// It makes highlights.
+        /// It contributes specular highlights.
         highlights: bool,
     }
 }

@@ -1,11 +1,11 @@
-//! What a board can tell of its own health.
+//! How a board reports faults.
 //!
-//! A wide board of revision 1 or later tests its memory at power-up, and runs no command that uses it until then. The
-//! two counters from `MEMORY_REPORT` up hold the result, a [`MemoryReport`].
+//! A wide-profile board of revision 1 or later tests its memory at power-up, and holds back any command that uses
+//! memory until the test is done. The two counters from `MEMORY_REPORT` up hold the result, a [`MemoryReport`].
 //!
-//! A compact board whose pipeline has made no progress for a million clocks gives up. It ends any `Reply` early, and
-//! answers each `Hello` and `Poll` with only an `Identity`. The top byte of that packet's envelope, which is otherwise
-//! 0, is one more than the `Unit` that has stalled.
+//! On a compact-profile board, a watchdog trips when the pipeline has made no progress for a million clocks. The board
+//! then ends any `Reply` early, and answers each `Hello` and `Poll` with only an `Identity`. The top byte of that
+//! packet's envelope, which is otherwise 0, is the code of the stalled `Unit` plus one.
 
 use crate::prelude::*;
 
@@ -16,11 +16,11 @@ record! {
     /// The result of calibration, in which the board tries its SDRAM at each phase of the SDRAM's clock. Phases are
     /// counted in steps of the PLL, each a little later than the last, from the one that the bitstream starts with.
     pub struct MemoryReport {
-        /// A bit for each data pin that read rightly at some phase.
+        /// A bit for each data pin that read correctly at some phase.
         working_pins: U<16>,
         /// The steps in one period of the clock; 0 if the board has not calibrated.
         steps: U<8>,
-        /// The first phase of the longest run at which all those pins read rightly: the read window.
+        /// The first phase of the read window: the longest run of phases at which all those pins read correctly.
         first: U<8>,
         /// The number of phases in that run.
         width: U<8>,

@@ -1,13 +1,13 @@
 //! The geometry engine's instructions, and the jobs that it is given.
 //!
-//! A job is a [`Program`] and some words in an inbox. It has 128 registers of its own and reads the
-//! shared [constants](crate::constants). All that it leaves behind is the words that it sends to
-//! [ports](crate::port). Beside its registers it has an *index*, which any operand may add to its
-//! address, and a *shift*, which a product may add to its own.
+//! A job is a [`Program`] and its input words, which are in an *inbox*. It has 128 registers of its own and reads the
+//! shared [constants](crate::constants). Its only output is the words that it sends to [ports](crate::port). It also
+//! has an *index* register, which any operand may add to its address, and a *shift* register, which a multiply may add
+//! to its shift count.
 
 use crate::prelude::*;
 
-/// The instructions that the engine holds.
+/// The size of the engine's program memory, in instructions.
 pub const CODE_WORDS: usize = 2048;
 
 /// The registers that operands `b` and `c` can read. Register 0 always holds 1.
@@ -16,7 +16,7 @@ pub const LOW_REGISTERS: usize = 64;
 /// The registers that operand `a` can read. The inbox follows them.
 pub const REGISTERS: usize = 128;
 
-/// What `b` and `c` add to the number of a constant.
+/// The operand address, for `b` and `c`, of constant 0.
 pub const CONSTANT_FLAG: usize = 512;
 
 /// Where a job finds its words in the inbox.
@@ -50,7 +50,7 @@ codes! {
         Triangle,
         /// Clips, culls and bins any primitive.
         Clip,
-        /// Makes a bin entry into planes for the rasterizer.
+        /// Computes the rasterizer's plane equations for a bin entry.
         Setup,
         /// Tells the rasterizer that the tile is complete.
         TileEnd,
@@ -64,7 +64,7 @@ codes! {
         Clamp,
         /// c ± (a & b).
         Mask,
-        /// c ± the bits that the larger of a and b needs, not counting the sign.
+        /// c ± the bit length of the larger of a and b, not counting the sign.
         Length,
         /// Goes to the instruction whose number is in the field `c`, if a < b.
         IfLess,
@@ -120,7 +120,7 @@ record! {
         more_shift: bool,
         /// The term is subtracted from c; or a branch is taken if its test fails.
         negate: bool,
-        /// The shifted product is rounded to the nearest, a tie up; else it is rounded down.
+        /// The shifted product is rounded to the nearest, with ties rounded up. Otherwise it is rounded down.
         round: bool,
     }
 }

@@ -1,19 +1,19 @@
 //! The commands that let the wide profile draw one frame while the next arrives. A board has them if
 //! the top byte of its `Identity` packet, its *revision*, is at least 1.
 //!
-//! Their first word is an [`ExtendedHeader`], whose low bits are the one opcode that `Opcode` leaves unused.
+//! Their first word is an [`ExtendedHeader`], whose low bits are the only code that `Opcode` leaves unused.
 //!
 //! `Background` ends as soon as its work has started. Until that work is done, `WriteMemory` and `Nop` run as
 //! usual and every other command waits. So the host can send the next frame's textures and vertices meanwhile,
 //! to memory that the work does not use. The top byte of each `Status` packet's envelope is a [`Frames`].
 //!
-//! `Call` runs commands from memory, so a frame that is like the last costs only the words that differ. It reads a
-//! table of [`Segment`]s, and takes their words as one stream. Those commands have no position, and may not
-//! read or `Call`.
+//! `Call` runs commands from memory, so for a frame that is like the last, the host sends only the words that differ.
+//! It reads a scatter-gather table of [`Segment`]s, and runs their words as one stream. Those commands have no position
+//! in the link's stream, and must not include a read or another `Call`.
 //!
-//! On an FT232H the board takes a byte only while fewer than `FIFO_BACKLOG` bytes of commands wait to be run. A host
-//! may then be up to 2^16 bytes ahead of `done`. It should stay within `FIFO_BACKLOG` behind any command that may take
-//! long, or its polls will not get through.
+//! On an FT232H the board applies backpressure: it accepts a byte only while fewer than `FIFO_BACKLOG` bytes of
+//! commands wait to be run. A host may then be up to 2^16 bytes ahead of `done`. After any command that may take long
+//! it should send at most `FIFO_BACKLOG` bytes, or its polls will be stuck behind them.
 
 use crate::command::{Assembly, Frame};
 use crate::prelude::*;
@@ -42,8 +42,8 @@ codes! {
         Call,
         /// Four words follow: the low 32 bits of a `Column` of `ToClip`, from the first row down.
         WriteColumn,
-        /// A source address, a destination address and a `CopySize` follow, and the operand is a `CopyMode`. Turns
-        /// rows of colours into the 4×4 blocks of a texture.
+        /// A source address, a destination address and a `CopySize` follow, and the operand is a `CopyMode`. Converts
+        /// rows of a colour buffer into the 4×4 blocks of a texture.
         Copy,
         /// Unused: it does nothing.
         Reserved4,
@@ -55,7 +55,7 @@ codes! {
         Reserved7,
     }
 
-    /// What `Copy` makes of a colour. Each channel keeps its top bits.
+    /// The texel format that `Copy` converts colours to. Each channel keeps its top bits.
     pub enum CopyFormat {
         A8R8G8B8,
         X8R8G8B8,
@@ -87,15 +87,15 @@ record! {
         flip: bool,
     }
 
-    /// How far the flips of `Background` have come. A `Status` is sent whenever this changes.
+    /// The progress of the flips that `Background` started. A `Status` is sent whenever this changes.
     pub struct Frames {
-        /// Goes up by one for each frame that is ready to show.
+        /// Increments for each frame that is ready to show.
         drawn: U<4>,
         /// How many of those have yet to reach the screen.
         waiting: U<2>,
     }
 
-    /// The `Frame` register in full. A display takes the last two bits at a flip.
+    /// The `Frame` register, with its extended bits. A display latches those two bits at a flip.
     pub struct DisplayFrame {
         /// The `Frame`.
         frame: Frame,
@@ -105,12 +105,12 @@ record! {
         doubled: bool,
     }
 
-    /// The `Assembly` register in full.
+    /// The `Assembly` register, with its extended bit.
     pub struct GatheredAssembly {
         /// The `Assembly`.
         assembly: Assembly,
-        /// `Transform` takes the source vertices whose `VertexCount` numbers are listed at `Indices`. The indices of
-        /// `Assemble` then count within that list.
+        /// `Indices` points to a list of `VertexCount` vertex numbers, and `Transform` processes only those source
+        /// vertices. The indices of `Assemble` then refer to positions in that list.
         gathered: bool,
     }
 
@@ -118,7 +118,7 @@ record! {
     pub struct Segment {
         /// Its address.
         address: U<23>,
-        /// Its length less one.
+        /// Its length in words, minus one.
         last: U<9>,
     }
 
@@ -134,11 +134,11 @@ record! {
     pub struct CopyMode {
         /// The destination's format.
         format: CopyFormat,
-        /// The columns of each block that are written, the leftmost lowest. The other texels stay.
+        /// A write mask for the columns of each block, with the leftmost in the lowest bit. Other texels are unchanged.
         columns: U<4>,
         /// The same for rows.
         rows: U<4>,
-        /// The first colour of each source row stands for the whole row.
+        /// The first colour of each source row is repeated across the whole row.
         repeat: bool,
         /// The words from one row of blocks to the next.
         stride: U<13>,
@@ -148,9 +148,9 @@ record! {
     pub struct CopySize {
         /// The words from one source row to the next.
         stride: U<12>,
-        /// The blocks across, less one.
+        /// The width in blocks, minus one.
         last_column: U<8>,
-        /// The blocks down, less one.
+        /// The height in blocks, minus one.
         last_row: U<12>,
     }
 }

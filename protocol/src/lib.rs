@@ -23,8 +23,8 @@ pub mod port;
 pub mod state;
 pub mod vertex;
 
-/// The version of the protocol. A driver talks only to hardware of its own version. What has been added within
-/// this one is told by [`extended::REVISION`].
+/// The version of the protocol. A driver talks only to hardware of its own version. [`extended::REVISION`] numbers the
+/// additions within this version.
 pub const VERSION: u32 = 1;
 
 /// What every module of declarations needs in scope.

@@ -1,11 +1,11 @@
-//! The board's memory: 32-bit words, and how pictures and textures lie in it.
+//! The board's memory is addressed in 32-bit words. This is the layout of buffers and textures in it.
 //!
 //! A colour buffer is rows of `0xAARRGGBB` words, top row first, with no padding, whatever the
 //! target's format. A depth buffer is rows of [`DepthStencil`] words.
 //!
-//! A colour buffer that is only to be shown may be *packed*, which saves a quarter of the memory's
-//! time. Its rows are padded to groups of four pixels, and a group is three words: the first three
-//! pixels, with the fourth's blue, green and red in place of their alphas.
+//! A colour buffer that is only displayed may be *packed*, which saves a quarter of its memory bandwidth. Its rows are
+//! padded to groups of four pixels, and a group is three words: the first three pixels, with the fourth's blue, green
+//! and red in place of their alphas.
 //!
 //! A texture is its mip levels, largest first. A level is 4×4 blocks, row by row; a side shorter
 //! than 4 is padded to one block. A block is a DXT block as Direct3D stores it, or else 16

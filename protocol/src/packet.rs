@@ -1,19 +1,19 @@
-//! Packets: how commands and replies cross a byte link that may lose, change or add bytes.
+//! The packet layer carries commands and replies over a byte link that may lose, corrupt or insert bytes.
 //!
-//! A packet is an `Envelope` word, its body's words, and the CRC-32 (as in Ethernet) of both. Words
-//! are little-endian. A flag byte, `0x7E`, comes before and after it. In between, `0x7E` and `0x7D`
-//! are sent as `0x7D` and the byte with bit 5 flipped, so a receiver falls in step at any flag.
-//! A damaged packet is dropped without a word.
+//! A packet is an `Envelope` word, the words of its body, and the CRC-32 (as in Ethernet) of both. Words are
+//! little-endian. Framing is as in HDLC: a flag byte, `0x7E`, comes before and after the packet. In between, `0x7E` and
+//! `0x7D` are escaped as `0x7D` followed by the byte with bit 5 flipped, so a receiver resynchronises at any flag. A
+//! corrupted packet is silently dropped.
 //!
-//! All the commands ever sent make one stream, and a *position* is a count of its bytes modulo
-//! 2^16. The board accepts a `Commands` packet only if it starts at the position where the last one
-//! ended, so no command runs twice or out of order. A `Status` gives two positions. The host keeps
-//! within `buffer_bytes` − 8 of `done`, which is all the flow control there is. When a `Status`
-//! shows that a `Poll` arrived but the commands before it did not, the host sends again from
-//! `received`. When `done` passes a read whose `Reply` never came, the host repeats the read.
+//! All commands form one byte stream, and a *position* is a sequence number: an offset in that stream, modulo 2^16. The
+//! board accepts a `Commands` packet only if it starts at the position where the last one ended, so no command runs
+//! twice or out of order. A `Status` gives two positions, `done` and `received`. The only flow control is a window: the
+//! host sends at most `buffer_bytes` − 8 bytes beyond `done`. When a `Status` shows that a `Poll` arrived but the
+//! commands before it did not, the host retransmits from `received`. When `done` passes a read whose `Reply` never
+//! came, the host repeats the read.
 //!
-//! A session starts with `Hello`. The host takes up the stream at `received`, and lets whatever an
-//! earlier host left in the buffer finish first. Half a packet ends at the first flag.
+//! A session starts with `Hello`. The host resumes the stream at `received`, and first lets any commands that an
+//! earlier host left in the buffer finish. An incomplete packet from that host is discarded at the first flag.
 
 use crate::command::Unit;
 use crate::compact;
@@ -25,35 +25,36 @@ use crate::prelude::*;
 /// The byte before and after a packet.
 pub const FLAG: u8 = 0x7e;
 
-/// The byte before one that has [`FLIP`] flipped.
+/// The escape byte. The byte after it has [`FLIP`] inverted.
 pub const ESCAPE: u8 = 0x7d;
 
-/// The bit that tells an escaped byte from [`FLAG`] and [`ESCAPE`].
+/// The bit that is inverted in an escaped byte, so that it differs from [`FLAG`] and [`ESCAPE`].
 pub const FLIP: u8 = 0x20;
 
 /// The bytes of the receive buffer that commands never fill: it needs room for a packet's CRC.
 pub const BUFFER_RESERVE: u64 = 8;
 
-/// The log of the size of the wide profile's receive buffer, which holds 27 ms at 3 Mbaud.
+/// log2 of the size in bytes of the wide profile's receive buffer, which holds 27 ms of data at 3 Mbaud.
 pub const WIDE_BUFFER_LOG: usize = 13;
 
-/// The log of the clocks in one step of a [`Status`]'s `time`.
+/// log2 of the clocks in one step of a [`Status`]'s `time`.
 pub const TIME_STEP_LOG: usize = 16;
 
-/// More bytes than any packet has.
+/// An upper bound on the size of a packet, in bytes.
 const LONGEST: usize = 1 << 16;
 
 codes! {
-    /// What a packet is. The first two keep their codes and their first words in every version.
+    /// The type of a packet. The first two keep their codes and their first words in every version. A *tag* is any
+    /// number that the host chooses; the board echoes the last one that it received.
     pub enum Kind {
-        /// To the board, with a mark: asks for an `Identity` and then a `Status`.
+        /// To the board, with a tag: asks for an `Identity` and then a `Status`.
         Hello,
-        /// To the host, with the last mark: the protocol's version, then a `BoardInfo`.
+        /// To the host, with the last tag: the protocol's version, then a `BoardInfo`.
         Identity,
-        /// To the board, with a mark: asks for a `Status`, even while a command runs.
+        /// To the board, with a tag: asks for a `Status`, even while a command runs.
         Poll,
-        /// To the host, with the last mark: a `Status`. Also sent unasked, when `done` passes a
-        /// multiple of 1,024 or reaches `received`.
+        /// To the host, with the last tag: a `Status`. Also sent unrequested, when `done` passes a multiple of 1,024 or
+        /// reaches `received`.
         Status,
         /// To the board, with the position of its first byte: whole commands.
         Commands,
@@ -73,27 +74,27 @@ codes! {
 record! {
     /// The first word of a packet.
     pub struct Envelope {
-        /// A position, or a mark of the host's choosing.
+        /// A position or a tag, depending on `kind`.
         number: U<16>,
-        /// What the packet is.
+        /// The type of the packet.
         kind: Kind,
     }
 
-    /// What a board is.
+    /// The parameters of a board.
     pub struct BoardInfo {
-        /// The core's clocks in a second.
+        /// The core's clock frequency, in Hz.
         clock_hz: U<32>,
-        /// The link's bits in a second. A byte takes ten.
+        /// The link's rate, in bits a second. A byte takes ten bits.
         baud: U<32>,
-        /// The words of memory.
+        /// The size of the memory, in words.
         memory_words: U<32>,
-        /// The size of the receive buffer.
+        /// The size of the receive buffer, in bytes.
         buffer_bytes: U<16>,
         /// How its pipeline is built.
         profile: Profile,
     }
 
-    /// How far the board has come.
+    /// The board's progress through the command stream.
     pub struct Status {
         /// The position after the last command that has ended.
         done: U<16>,
@@ -101,15 +102,15 @@ record! {
         received: U<16>,
         /// The `Fragments` counter.
         fragments: U<32>,
-        /// A bit for each `Unit` that is getting work done.
+        /// A bit for each `Unit` that is making progress.
         busy: U<9>,
-        /// A bit for each `Unit` that has work but must wait.
+        /// A bit for each `Unit` that has work but is stalled.
         blocked: U<9>,
         /// Some unit has been busy since the last status.
         worked: bool,
         /// A vertex, a primitive, a fragment or a cache miss was counted since the last status.
         advanced: bool,
-        /// Goes up by one in every 2^16 clocks.
+        /// A timer that increments every 2^16 clocks.
         time: U<12>,
     }
 }
@@ -144,7 +145,7 @@ pub fn from_words<T: Packed>(words: &[u32]) -> Option<T> {
 pub struct Packet {
     /// What it is.
     pub kind: Kind,
-    /// Its position or mark.
+    /// Its position or tag.
     pub number: u16,
     /// The words after the envelope.
     pub body: Vec<u32>,
@@ -189,7 +190,7 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    /// What the envelope of the last `Status` said of frames.
+    /// The frame counts from the envelope of the last `Status`.
     pub fn frames(&self) -> Frames {
         self.frames
     }
@@ -199,7 +200,7 @@ impl Decoder {
         self.stalled
     }
 
-    /// Takes a byte, and gives the packet that it ends.
+    /// Takes a byte, and returns the packet if that byte completes one.
     pub fn push(&mut self, byte: u8) -> Option<Packet> {
         let escaped = std::mem::replace(&mut self.escaped, byte == ESCAPE);
         if byte == FLAG {

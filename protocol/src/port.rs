@@ -1,8 +1,8 @@
-//! What the engine's programs say to the units after them: 36-bit words, each sent to a port.
+//! The outputs of the engine's programs to the units after them: 36-bit words, each sent to a port.
 //!
-//! A *plane* is a number that is linear on screen, sent as its step for a pixel to the right, its
-//! step for a pixel down, and then its value at the first pixel of `Bounds`. Planes add modulo
-//! 2^36, so one may be out of range outside its primitive; only the edges never are.
+//! A *plane* is a value that is linear in screen space. It is sent as its step for a pixel to the right, its step for a
+//! pixel down, and then its value at the first pixel of `Bounds`. Planes are stepped modulo 2^36, so one may wrap
+//! outside its primitive. The edge planes never wrap.
 
 use crate::prelude::*;
 
@@ -29,7 +29,7 @@ codes! {
         Corner2,
         /// To the binner: the first pixel of the primitive's box, as a `Corner`.
         BoxMin,
-        /// To the binner: a `BoxEnd`. Files the primitive under each tile that its box touches.
+        /// To the binner: a `BoxEnd`. Adds the primitive to the bin of each tile that its bounding box touches.
         Bin,
         /// To the rasterizer: the `StateBlock` of the primitives that follow.
         State,
@@ -55,8 +55,8 @@ codes! {
         Depth,
         Weight0StepX,
         Weight0StepY,
-        /// The plane of a vertex's weight over its w, signed. Raised to 0 if negative, the three
-        /// weights sum to less than 2^35; each over that sum is the vertex's barycentric, b0 to b2.
+        /// The plane of a vertex's barycentric weight divided by its w, signed. With negative values clamped to 0, the
+        /// three weights sum to less than 2^35. Each divided by that sum is the vertex's barycentric, b0 to b2.
         Weight0,
         Weight1StepX,
         Weight1StepY,
@@ -72,8 +72,8 @@ codes! {
         Specular0,
         Specular1,
         Specular2,
-        /// Only with `needs_w`: w = `WBase` + b1 × `WDelta1` + b2 × `WDelta2`, from 0 to 2^31. As a
-        /// depth, it is the code, lowered to 2^24 − 1 if above.
+        /// Only with `needs_w`: w = `WBase` + b1 × `WDelta1` + b2 × `WDelta2`, from 0 to 2^31. The W buffer stores this
+        /// value, clamped to 2^24 − 1.
         WBase,
         WDelta1,
         WDelta2,
@@ -121,7 +121,7 @@ record! {
         port: Port,
     }
 
-    /// The pixels of a tile that may be in a primitive, both ends included.
+    /// A primitive's bounding box within a tile, with both ends included.
     pub struct Bounds {
         /// The first column.
         min_x: U<6>,
@@ -133,7 +133,7 @@ record! {
         max_y: U<6>,
     }
 
-    /// What the assembler remembers of a vertex.
+    /// What the assembler stores for each transformed vertex.
     pub struct Transformed {
         /// It needs clipping.
         outside: bool,

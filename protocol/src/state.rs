@@ -1,5 +1,5 @@
-//! Pixel state. The driver stores a block of it for each distinct draw state, and the rasterizer
-//! loads a block when a tile's next primitive names another.
+//! Pixel state. The driver stores a state block for each distinct draw state, and the rasterizer loads a block when a
+//! tile's next primitive uses a different one.
 //!
 //! A block is the words of [`GlobalWord`], then those of [`StageWord`] for each live stage (there
 //! is at least one), then the 32 rows of the stipple pattern if it is in use.
@@ -26,10 +26,10 @@ codes! {
         TextureFactor,
         /// `FOGCOLOR`.
         FogColor,
-        /// The distance at which table fog starts, signed, in the distance's own units.
+        /// The distance at which table fog starts: signed, and in the same units as the fog distance, z or w.
         FogStart,
-        /// Signed. Table fog's argument, in Q.12, is (distance − start) × this >> 20. `Linear` gives
-        /// f = 1 − x, `Exp` 2^−x and `Exp2` 2^−x², with x first raised to 0 if negative.
+        /// Signed. Table fog's argument x, in Q.12, is (distance − start) × this >> 20. `Linear` gives f = 1 − x, `Exp`
+        /// 2^−x and `Exp2` 2^−x², with a negative x first clamped to 0.
         FogScale,
         /// `LINEPATTERN`'s mask in the low half; all ones for a solid line and for other primitives.
         LinePattern,
@@ -47,17 +47,17 @@ codes! {
         Sampler,
         /// `BORDERCOLOR`.
         Border,
-        /// The colour key, as a raw texel. X bits are zero here and in the texture.
+        /// The colour key, as a raw texel. A format's unused (X) bits are zero here and in the texture.
         Key,
-        /// A `BumpRow`: what du adds, `BUMPENVMAT00` and `01`.
+        /// A `BumpRow`: the coefficients of du, `BUMPENVMAT00` and `01`.
         BumpU,
-        /// A `BumpRow`: what dv adds, `BUMPENVMAT10` and `11`.
+        /// A `BumpRow`: the coefficients of dv, `BUMPENVMAT10` and `11`.
         BumpV,
         /// A `Luminance`.
         Luminance,
     }
 
-    /// A comparison. Bits 0, 1 and 2 of its code pass less, equal and greater.
+    /// A comparison function. Bits 0, 1 and 2 of its code make it pass on less, equal and greater.
     pub enum Compare {
         Never,
         Less,
@@ -151,7 +151,7 @@ codes! {
         FogColor,
     }
 
-    /// What a coordinate outside the texture means.
+    /// The texture addressing mode.
     pub enum Addressing {
         Wrap,
         Mirror,
@@ -198,7 +198,7 @@ record! {
         y: U<16>,
     }
 
-    /// What set-up needs to know of a draw.
+    /// The state that set-up reads.
     pub struct SetupState {
         /// 2^23 over `LINEPATTERN`'s repeat count, rounded up.
         pattern_step: U<24>,
@@ -210,15 +210,16 @@ record! {
         textures: U<4>,
     }
 
-    /// What set-up needs to know of the stages that have a texture.
+    /// The state that set-up reads for the stages that have a texture.
     pub struct TextureSetup {
-        /// Three bits for each, the first lowest: wrap u, wrap v, and whether it needs a level of detail.
+        /// Three bits for each such stage, with the first in the lowest bits: wrap u, wrap v, and whether it needs a
+        /// level of detail.
         flags: U<24>,
     }
 
-    /// The switches of the pixel pipeline.
+    /// The control bits of the pixel pipeline.
     pub struct PixelState {
-        /// The number of live stages less one.
+        /// The number of live stages minus one.
         last_stage: U<3>,
         /// `ZFUNC`; `Always` with depth off.
         depth_func: Compare,
@@ -270,7 +271,7 @@ record! {
         write_mask: U<8>,
     }
 
-    /// The numbers that pixels are tested against.
+    /// The reference values of the stencil and alpha tests, and the depth bias.
     pub struct References {
         /// `STENCILREF`.
         stencil: U<8>,
@@ -290,7 +291,7 @@ record! {
         alpha_replicate: bool,
     }
 
-    /// A stage's operations. A bump stage's alpha operation passes `Current` on.
+    /// A stage's operations. A bump stage's alpha operation outputs `Current` unchanged.
     pub struct CombinerState {
         /// `COLOROP`.
         color_op: TextureOp,
@@ -310,15 +311,15 @@ record! {
         premodulate_alpha: bool,
     }
 
-    /// The size of a stage's texture, and its part in the cascade.
+    /// The size of a stage's texture, and the stage's role in bump mapping.
     pub struct TextureShape {
         /// The stage has a texture. If not, its texel's alpha is `Current`'s.
         textured: bool,
         /// Which of the primitive's coordinate pairs it samples at.
         pair: U<3>,
-        /// The log of the first level's width.
+        /// log2 of the first level's width.
         log_width: U<4>,
-        /// The log of its height.
+        /// log2 of its height.
         log_height: U<4>,
         /// Its texel perturbs the next stage, which has a texture.
         bumps_next: bool,
@@ -328,7 +329,7 @@ record! {
         luminance: bool,
     }
 
-    /// Where a stage's texture is.
+    /// The address and format of a stage's texture.
     pub struct TexturePlace {
         /// The address of its first level: a multiple of 16.
         address: U<23>,
@@ -360,9 +361,9 @@ record! {
 
     /// A row of the bump matrix.
     pub struct BumpRow {
-        /// What u gains, signed Q4.11.
+        /// The coefficient for u, signed Q4.11.
         u: U<16>,
-        /// What v gains.
+        /// The coefficient for v.
         v: U<16>,
     }
 

@@ -1,7 +1,8 @@
-//! Vertices in memory: as the host stores them, and as the engine does once it has lit them.
+//! The two forms of a vertex in memory: as the host uploads it, and as the engine stores it after transform and
+//! lighting.
 //!
-//! A *source vertex* is three words of position; the normal, or a TL vertex's [`Rhw`]; the diffuse
-//! and specular colours; and u and v for each coordinate set. It has only what its format has.
+//! A *source vertex* is three words of position; the normal, or a TL vertex's [`Rhw`]; the diffuse and specular
+//! colours; and u and v for each coordinate set. Fields that its vertex format lacks are left out.
 
 use crate::prelude::*;
 
@@ -17,17 +18,17 @@ pub const COARSE_Z_FRACTION: u32 = 20;
 /// The middle of the guard band, in pixels, in both x and y.
 pub const GUARD_CENTRE: i64 = 1024;
 
-/// How far the guard band reaches from its middle. TL vertices are clipped to it.
+/// The half-width of the guard band, in pixels. TL vertices are clipped to the guard band.
 pub const GUARD_REACH: i64 = 2000;
 
-/// Clip coordinates are scaled to stay within 2 to the power of this.
+/// Clip coordinates are scaled so that their magnitude is at most 2 to this power.
 pub const CLIP_BITS: i32 = 33;
 
 codes! {
     /// The words that start a *TL record*. Then come u and v for each coordinate pair, and last,
     /// with `needs_w`, w.
     pub enum RecordWord {
-        /// In sixteenths of a pixel: (y − 16384) × 65536 + x + 16384. Of a vertex that needs
+        /// The screen position, in sixteenths of a pixel: (y − 16384) × 65536 + x + 16384. For a vertex that needs
         /// clipping, its clip flags instead.
         Place,
         /// An `Rhw`; 0 for a vertex that needs clipping.
@@ -43,10 +44,10 @@ codes! {
     /// The words of a record that is made for `ProcessVertices`. Each of the first four numbers
     /// is a signed word times 2 to the power of the word after it.
     pub enum ProcessedWord {
-        /// The column.
+        /// Screen x.
         X,
         XExponent,
-        /// The row.
+        /// Screen y.
         Y,
         YExponent,
         /// The depth.
@@ -65,8 +66,8 @@ codes! {
 }
 
 record! {
-    /// 1/w in floating point. Only ratios within a draw matter. The mantissa is on top, so that
-    /// words of one exponent can be used as they are.
+    /// 1/w in floating point. Only ratios within a draw matter. The mantissa is in the high bits, so that words with
+    /// the same exponent can be used as integers without unpacking.
     pub struct Rhw {
         /// A power of two to multiply by. For a TL vertex, rhw is the mantissa × 2^(this − 86).
         exponent: U<8>,
