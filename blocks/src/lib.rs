@@ -1,7 +1,10 @@
 //! The hardware blocks that both of hal6's profiles are built from, in rust-hdl.
 //!
-//! Each decision and each piece of arithmetic of the pipeline is one block here. A profile (`hal6-rtl` or
-//! `hal6-rtl-compact`) chooses how many copies there are, and what sequences them. The first four folders mirror the
+//! Each decision and each piece of arithmetic that the profiles can share is one block here. A profile (`hal6-rtl` or
+//! `hal6-rtl-compact`) chooses how many copies there are, and what sequences them. The compact one does its colour
+//! arithmetic in a pixel program, from the same `hal6_protocol::formula` as the blocks here.
+//!
+//! The first four folders mirror the
 //! golden model's `stages`, so that `pixel/depth.rs` can be read beside the model's `pixel/depth.rs`.
 //!
 //! | Folder | Blocks |
@@ -16,7 +19,7 @@
 //! | `link` | the UART, and packet framing |
 //! | `bench` | test benches for rust-hdl's own simulator |
 //!
-//! A pipelined block declares its latency as a constant, which `latency_tests!` checks. Whatever travels beside a block
+//! A pipelined block declares its latency as a constant, which its own test checks. Whatever travels beside a block
 //! is delayed by that constant, never by a number. A block with no `clock` port is combinational.
 //!
 //! This crate is the inside of hal6: its modules are public only for hal6's own crates.

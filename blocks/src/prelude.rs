@@ -16,4 +16,4 @@ pub use crate::latency_tests;
 pub use crate::memory::{
     BURST_WORDS, Burst, RAM_LATENCY, Ram, ReadClient, ReadServer, SmallRam, WriteClient, WriteServer,
 };
-pub use crate::stream::{DeepFifo, Delay, Fifo, Replay, Rx, SYNCHRONIZER_STAGES, Skid, Tx, margin};
+pub use crate::stream::{DeepFifo, Delay, Fifo, NO_BACKPRESSURE, Replay, Rx, SYNCHRONIZER_STAGES, Skid, Tx, margin};

@@ -10,7 +10,7 @@
 //! # Ok::<(), hal6_bsp::Error>(())
 //! ```
 //!
-//! The modules hold hardware. Like `hal6-rtl`'s, their blocks change between releases.
+//! The modules hold hardware.
 
 mod board;
 #[doc(hidden)]

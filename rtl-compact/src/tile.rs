@@ -1,18 +1,22 @@
 //! The tile, and the tests that guard it: depth, stencil, the colour key and alpha.
 //!
 //! A fragment stays for the whole pixel program, and so does its pixel on the memories' outputs. The
-//! results of the depth and stencil tests are ready after 4 clocks, before the shader's first output.
+//! results of the depth and stencil tests are ready before the shader's first output.
 
+use hal6_blocks::pixel::blend::AlphaTest;
 use hal6_blocks::pixel::depth::{Comparison, DepthBias};
 use hal6_blocks::pixel::stencil::StencilTest;
-use hal6_blocks::pixel::stipple::{StippleTest, StippledAlpha};
+use hal6_blocks::pixel::stipple::StippledAlphaTest;
 use hal6_blocks::prelude::*;
-use hal6_protocol::compact::{Control, ShaderOutput, Store, TILE_HEIGHT, TILE_WIDTH};
+use hal6_protocol::compact::{Control, SHADER_LATENCY, ShaderOutput, Store, TILE_HEIGHT, TILE_WIDTH};
 use hal6_protocol::state::{PixelState, References, StencilState};
 
 use crate::interpolator::Fragment;
 use crate::load::{Load, Register};
 use crate::shader::Shaded;
+
+// The pixel is read and tested before the shader's first result can come.
+const _: () = assert!(RAM_LATENCY + StencilTest::LATENCY < SHADER_LATENCY);
 
 record! {
     /// A pixel's address in a [`Buffer`].
@@ -60,7 +64,7 @@ pub struct Tile {
     pub address: Signal<In, U<10>>,
     pub word: Signal<Out, Word>,
     /// A fragment, its pixel's colour, and what the shader makes of them.
-    pub offered: Signal<In, bool>,
+    pub fragment_valid: Signal<In, bool>,
     pub fragment: Signal<In, Fragment>,
     pub color: Signal<Out, Word>,
     pub shaded: Signal<In, Shaded>,
@@ -79,10 +83,9 @@ pub struct Tile {
     depth_test: Comparison<24>,
     stencil_test: StencilTest,
     drawn: DFF<bool>,
-    alpha_test: Comparison<8>,
-    stippled_alpha: StippledAlpha,
-    stipple: StippleTest,
-    alpha_tested: DFF<bool>,
+    alpha_test: AlphaTest,
+    stippled_alpha: StippledAlphaTest,
+    alpha_tested: Delay<bool, { AlphaTest::LATENCY }>,
     /// The fragment changes no buffer.
     discarded: DFF<bool>,
 }
@@ -90,8 +93,8 @@ pub struct Tile {
 impl Logic for Tile {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, read_depth, biased, drawn, alpha_tested, discarded);
-        clock!(self, clock, stencil, references, colors, depths, depth_test, stencil_test, alpha_test);
+        dff_setup!(self, clock, read_depth, biased, drawn, discarded);
+        clock!(self, clock, stencil, references, colors, depths, depth_test, stencil_test, alpha_test, alpha_tested);
         self.stencil.load.next = self.load.val();
         self.references.load.next = self.load.val();
         self.store.next = self.load.val().store;
@@ -122,32 +125,29 @@ impl Logic for Tile {
         self.drawn.d.next = self.depth_test.passes.val() && self.stencil_test.passes.val();
 
         // The colour key and alpha.
-        self.alpha_test.func.next = self.pixel.val().alpha_func;
-        self.alpha_test.incoming.next = self.value.val();
-        self.alpha_test.stored.next = self.references.value.val().alpha;
-        self.alpha_tested.d.next = self.destination.val() == ShaderOutput::Test;
+        self.alpha_test.pixel.next = self.pixel.val();
+        self.alpha_test.alpha.next = self.value.val();
+        self.alpha_test.references.next = self.references.value.val();
+        self.alpha_tested.i.next = self.destination.val() == ShaderOutput::Test;
         self.stippled_alpha.position.next = self.position.val();
         self.stippled_alpha.alpha.next = self.value.val();
-        // The edge-walker has already tested the pattern.
-        self.stipple.pixel.next = self.pixel.val();
-        self.stipple.pattern_bit.next = true;
-        self.stipple.opaque_enough.next = self.stippled_alpha.opaque_enough.val();
-        if !self.offered.val() {
+        self.stippled_alpha.pixel.next = self.pixel.val();
+        if !self.fragment_valid.val() {
             self.discarded.d.next = false;
         } else if self.shaded.val().keyed
-            || (self.alpha_tested.q.val() && !self.alpha_test.passes.val())
-            || (self.destination.val() == ShaderOutput::Test && !self.stipple.passes.val())
+            || (self.alpha_tested.o.val() && !self.alpha_test.passes.val())
+            || (self.destination.val() == ShaderOutput::Test && !self.stippled_alpha.passes.val())
         {
             self.discarded.d.next = true;
         }
 
-        // The writes.
+        // The writes, with an enable for each byte. The top byte of a depth word is the stencil.
         self.colors.address.next = self.address.val().get_bits::<9>(0);
         self.colors.written.next = self.load.val().value.to_bits().into();
         self.depths.written.next = self.load.val().value.to_bits().into();
         self.colors.writes.next = 0.into();
         self.depths.writes.next = 0.into();
-        if self.offered.val() {
+        if self.fragment_valid.val() {
             self.colors.address.next = unsigned_cast(self.within_tile.val());
             self.colors.written.next =
                 ((self.value.val() << 24) | (self.value.val() << 16) | (self.value.val() << 8) | self.value.val())

@@ -107,7 +107,7 @@ impl Logic for Core {
         self.shader.fragment.next = self.interpolator.o.data.val();
         self.shader.luminance.next = self.interpolator.luminance.val();
         self.shader.target.next = self.tile.color.val();
-        self.tile.offered.next = self.interpolator.o.valid.val();
+        self.tile.fragment_valid.next = self.interpolator.o.valid.val();
         self.tile.fragment.next = self.interpolator.o.data.val();
         self.tile.shaded.next = self.shader.shaded.val();
         self.interpolator.shaded.next = self.shader.shaded.val();

@@ -6,10 +6,13 @@ use hal6_rtl::bench::{Bench, Memory, Sink, Source, rng};
 use hal6_rtl::link::packet::{Deframer, Identity, PacketByte, ReceiveBuffer, Token, Transmitter};
 use hal6_rtl::link::{FrontEnd, Uart};
 use hal6_rtl::math::{BitLength, Code, Log2, Scale255};
-use hal6_rtl::memory::{Arbiter, MemoryClient, MemoryServer};
+use hal6_rtl::memory::{
+    Arbiter, Burst, MemoryClient, MemoryServer, Ram, ReadClient, ReadServer, SmallRam, WriteClient, WriteServer,
+};
 use hal6_rtl::pixel::{Bayer, Comparison, Decay, StencilTest};
 use hal6_rtl::prelude::*;
 use hal6_rtl::raster::{ClampZ, DivideStep, Move, Place, Route};
+use hal6_rtl::stream::{DeepFifo, Delay, Fifo, Replay, Rx, Skid, Tx};
 use hal6_rtl::texture::{Axis, DxtDecoder, Fold, Lerp, LevelChoice, Levels, Lod, Taps, TexelDecoder};
 
 #[test]

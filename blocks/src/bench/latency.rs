@@ -6,6 +6,17 @@ use super::{Bench, rng};
 use crate::prelude::*;
 
 impl<B: Block> Bench<B> {
+    /// Runs until a condition holds, and gives the clocks that took.
+    pub fn clocks_until(&mut self, condition: impl Fn(&B) -> bool) -> usize {
+        for clocks in 1..1000 {
+            self.tick();
+            if condition(self) {
+                return clocks;
+            }
+        }
+        panic!("the condition never holds");
+    }
+
     /// Steps the inputs to random values many times. Gives the most clocks that the output took to reach its new value,
     /// if that is at most `limit`.
     pub fn latency<T: PartialEq>(

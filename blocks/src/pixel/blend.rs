@@ -1,11 +1,39 @@
-//! The blend with the frame buffer: source × its factor + destination × its factor.
+//! The alpha test, and the blend with the frame buffer: source × its factor + destination × its factor.
 
 use hal6_protocol::formula::{self, BlendInput, Operand};
-use hal6_protocol::state::Blend;
+use hal6_protocol::state::{Blend, PixelState, References};
 
+use super::depth::{COMPARISON_LATENCY, Comparison};
 use crate::math::{Mix, Scale255};
 use crate::memory::Lookup;
 use crate::prelude::*;
+
+/// Whether a fragment passes the alpha test.
+#[derive(LogicBlock, Default)]
+pub struct AlphaTest {
+    pub clock: Signal<In, Clock>,
+    pub pixel: Signal<In, PixelState>,
+    pub references: Signal<In, References>,
+    pub alpha: Signal<In, Unorm8>,
+    pub passes: Signal<Out, bool>,
+    comparison: Comparison<8>,
+}
+
+impl AlphaTest {
+    /// The clocks from the inputs to the output.
+    pub const LATENCY: usize = COMPARISON_LATENCY;
+}
+
+impl Logic for AlphaTest {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, comparison);
+        self.comparison.func.next = self.pixel.val().alpha_func;
+        self.comparison.incoming.next = self.alpha.val();
+        self.comparison.stored.next = self.references.val().alpha;
+        self.passes.next = self.comparison.passes.val();
+    }
+}
 
 record! {
     /// What one channel's factors are made from.
@@ -137,5 +165,6 @@ impl Logic for BlendChannel {
 }
 
 latency_tests! {
+    alpha_test: AlphaTest, pixel, references, alpha => passes in AlphaTest::LATENCY;
     blend: BlendChannel, source_select, dest_select, operands => blended in BlendChannel::LATENCY;
 }

@@ -1,4 +1,5 @@
-//! Stipple: leaves out pixels by a 32×32 pattern, or by alpha against an ordered pattern.
+//! Stipple: leaves out pixels by a 32×32 pattern, or by alpha against an ordered pattern. A fragment is drawn if it
+//! passes both tests, and each test passes everything while it is off.
 
 use hal6_protocol::state::PixelState;
 
@@ -27,40 +28,42 @@ impl Logic for Bayer {
     }
 }
 
-/// `STIPPLEDALPHA`: whether a fragment's alpha is above its pixel's threshold.
+/// Whether a fragment passes the stipple pattern. `STIPPLEDALPHA` replaces the pattern.
 #[derive(LogicBlock, Default)]
-pub struct StippledAlpha {
-    pub position: Signal<In, TilePixel>,
-    pub alpha: Signal<In, Unorm8>,
-    pub opaque_enough: Signal<Out, bool>,
-    bayer: Bayer,
-}
-
-impl Logic for StippledAlpha {
-    #[hdl_gen]
-    fn update(&mut self) {
-        self.bayer.position.next = self.position.val();
-        self.opaque_enough.next = self.alpha.val() > bits::<8>((self.bayer.rank.val() << 4) | 7);
-    }
-}
-
-/// Whether a fragment survives stipple. `STIPPLEDALPHA` replaces the pattern.
-#[derive(LogicBlock, Default)]
-pub struct StippleTest {
+pub struct PatternTest {
     pub pixel: Signal<In, PixelState>,
     /// The pixel's bit of the pattern: row y mod 32, bit x mod 32.
     pub pattern_bit: Signal<In, bool>,
-    /// From [`StippledAlpha`].
-    pub opaque_enough: Signal<In, bool>,
     pub passes: Signal<Out, bool>,
 }
 
-impl Logic for StippleTest {
+impl Logic for PatternTest {
     #[hdl_gen]
     fn update(&mut self) {
-        self.passes.next = !self.pixel.val().stipple || self.pattern_bit.val();
+        self.passes.next = true;
+        if self.pixel.val().stipple && !self.pixel.val().stippled_alpha {
+            self.passes.next = self.pattern_bit.val();
+        }
+    }
+}
+
+/// Whether a fragment passes `STIPPLEDALPHA`: its alpha must be above its pixel's threshold.
+#[derive(LogicBlock, Default)]
+pub struct StippledAlphaTest {
+    pub pixel: Signal<In, PixelState>,
+    pub position: Signal<In, TilePixel>,
+    pub alpha: Signal<In, Unorm8>,
+    pub passes: Signal<Out, bool>,
+    bayer: Bayer,
+}
+
+impl Logic for StippledAlphaTest {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.bayer.position.next = self.position.val();
+        self.passes.next = true;
         if self.pixel.val().stippled_alpha {
-            self.passes.next = self.opaque_enough.val();
+            self.passes.next = self.alpha.val() > bits::<8>((self.bayer.rank.val() << 4) | 7);
         }
     }
 }

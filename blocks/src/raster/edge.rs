@@ -33,13 +33,13 @@ impl Logic for Sign {
 #[derive(LogicBlock, Default)]
 pub struct FillRule {
     pub slope: Signal<In, Slope>,
-    pub owns_its_pixels: Signal<Out, bool>,
+    pub is_top_left: Signal<Out, bool>,
 }
 
 impl Logic for FillRule {
     #[hdl_gen]
     fn update(&mut self) {
-        self.owns_its_pixels.next =
+        self.is_top_left.next =
             !self.slope.val().falls_rightward && (self.slope.val().rises_rightward || self.slope.val().rises_downward);
     }
 }

@@ -7,10 +7,14 @@ use super::overflow::OverflowCheck;
 use crate::prelude::*;
 
 /// The least margin for a pipeline whose items reach the FIFO `latency` clocks after it samples `almost_full`.
-/// Whatever a sender adds to this is spare.
+/// Any margin above this is headroom.
 pub const fn margin(latency: usize) -> usize {
     latency + 1
 }
+
+/// The margin for a sender that reads neither `ready` nor `almost_full`, because something else limits what it sends.
+/// As with any margin, a refused item counts as an overflow.
+pub const NO_BACKPRESSURE: usize = margin(0);
 
 /// The pointers and flags of a ring buffer of 2^`A` entries, of which all but one can be in use.
 #[derive(LogicBlock)]

@@ -12,7 +12,7 @@ mod skid;
 
 pub use crossing::{AsyncFifo, SYNCHRONIZER_STAGES};
 pub use delay::Delay;
-pub use fifo::{DeepFifo, Fifo, margin};
+pub use fifo::{DeepFifo, Fifo, NO_BACKPRESSURE, margin};
 pub use overflow::settle;
 pub use replay::{REPLAY_LATENCY, Replay};
 pub use skid::Skid;

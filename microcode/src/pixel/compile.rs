@@ -119,7 +119,7 @@ impl Builder {
         if (pixel.source_blend, pixel.dest_blend) == (Blend::One, Blend::Zero) {
             return source;
         }
-        // The lesser of x and y is x less what x has over y.
+        // min(x, y) = x − saturate(x − y).
         let over = self.sum(Span::Alpha, vec![plain(source.alpha), minus(plain(not(dest.alpha)))]);
         let saturated = self.sum(Span::Alpha, vec![plain(source.alpha), minus(plain(over))]);
         let saturated = Color { rgb: saturated, alpha: ONE };

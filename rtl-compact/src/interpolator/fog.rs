@@ -64,6 +64,7 @@ impl Logic for FogCurve {
         dff_setup!(self, clock, clamped, product, clocks, running);
         clock!(self, clock, decay);
         self.busy.next = self.running.q.val();
+        // 255 and 256, times 16, which leaves 255x as a whole number and x in Q8.8.
         match self.mode.val() {
             FogMode::Linear => self.multiplier.next = 4080.into(),
             FogMode::Exp => self.multiplier.next = 4096.into(),

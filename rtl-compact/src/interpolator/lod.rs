@@ -26,7 +26,7 @@ pub struct LevelOfDetail {
     pub size: Signal<In, Size>,
     pub value: Signal<In, Value>,
     /// A pulse: another sample begins.
-    pub forget: Signal<In, bool>,
+    pub clear: Signal<In, bool>,
     pub shape: Signal<In, TextureShape>,
     pub sampler: Signal<In, SamplerState>,
     /// The primitive's `LodOffset`.
@@ -41,7 +41,7 @@ pub struct LevelOfDetail {
     /// A derivative's log in texels, and the largest so far; 0 while no coordinate changes.
     texels: Signal<Local, Logarithm>,
     steepest: DFF<Logarithm>,
-    gain: DFF<Lod>,
+    bias: DFF<Lod>,
     lod: DFF<Lod>,
     magnify: MagnifyIfConstant,
     choice: LevelChoice,
@@ -55,7 +55,7 @@ impl LevelOfDetail {
 impl Logic for LevelOfDetail {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, log_sum, steepest, gain, lod);
+        dff_setup!(self, clock, log_sum, steepest, bias, lod);
         clock!(self, clock, log, logged, choice);
         self.needed.next = self.sampler.val().mag_linear != self.sampler.val().min_linear
             || self.sampler.val().first_level != self.sampler.val().last_level;
@@ -75,12 +75,12 @@ impl Logic for LevelOfDetail {
         {
             self.steepest.d.next = self.texels.val();
         }
-        if self.forget.val() {
+        if self.clear.val() {
             self.steepest.d.next = 0.into();
         }
 
-        self.gain.d.next = ((signed_cast(self.offset.val()) << 8) + signed_cast(self.sampler.val().lod_bias)).into();
-        self.lod.d.next = (self.gain.q.val() + self.steepest.q.val() - self.log_sum.q.val()).into();
+        self.bias.d.next = ((signed_cast(self.offset.val()) << 8) + signed_cast(self.sampler.val().lod_bias)).into();
+        self.lod.d.next = (self.bias.q.val() + self.steepest.q.val() - self.log_sum.q.val()).into();
         self.magnify.i.next = self.lod.q.val();
         self.magnify.log.next = self.steepest.q.val();
         self.choice.lod.next = self.magnify.o.val();

@@ -73,7 +73,7 @@ pub struct Interpolator {
     sampler: DFF<SamplerState>,
     product: SerialProduct<2>,
     sum: Sum,
-    /// A mean less its base, or a distance less the fog's start.
+    /// An interpolated value less its base, or a distance less the fog's start.
     offset: DFF<U<34>>,
     fold: Fold<15>,
     u: DFF<U<21>>,
@@ -92,7 +92,7 @@ pub struct Interpolator {
     lod: LevelOfDetail,
     fragment: DFF<Fragment>,
     offering: DFF<bool>,
-    hands_on: Signal<Local, bool>,
+    can_output: Signal<Local, bool>,
 }
 
 impl Logic for Interpolator {
@@ -104,11 +104,11 @@ impl Logic for Interpolator {
         self.step.next = self.schedule.step.val();
         self.group.next = self.schedule.group.val();
         self.arriving_shape.next = unsigned_cast(self.word.val());
-        self.hands_on.next = !self.offering.q.val() && !self.fog.busy.val();
+        self.can_output.next = !self.offering.q.val() && !self.fog.busy.val();
         self.schedule.pixel.next = self.pixel.val();
         self.schedule.covered.next = self.i.valid.val();
         self.schedule.requested.next = self.requests.ready.val();
-        self.schedule.handed_on.next = self.hands_on.val();
+        self.schedule.output_taken.next = self.can_output.val();
         self.schedule.textured.next = self.arriving_shape.val().textured;
         self.schedule.needs_lod.next = self.lod.needed.val();
         self.schedule.bumped.next = self.shape.q.val().bumped;
@@ -291,7 +291,7 @@ impl Logic for Interpolator {
             Step::Shape => self.shape.d.next = self.arriving_shape.val(),
             _ => {}
         }
-        if self.step.val() == Step::Next && self.hands_on.val() && !self.schedule.sample.val().any() {
+        if self.step.val() == Step::Next && self.can_output.val() && !self.schedule.sample.val().any() {
             self.offering.d.next = true;
             self.fragment.d.next.position = self.position.q.val();
             self.fragment.d.next.depth = self.depth.q.val();
@@ -306,7 +306,7 @@ impl Logic for Interpolator {
         self.fog.start.next = self.step.val() == Step::Fog;
         self.fog.argument.next = ((self.product.high.val() << 13) | self.product.low.val().get_bits::<13>(26)).into();
         self.lod.size.next = self.size.val();
-        self.lod.forget.next = self.step.val() == Step::Sample;
+        self.lod.clear.next = self.step.val() == Step::Sample;
         self.lod.shape.next = self.shape.q.val();
         self.lod.sampler.next = self.sampler.q.val();
         self.lod.offset.next = self.word.val().get_bits::<8>(0);

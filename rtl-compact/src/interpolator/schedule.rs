@@ -19,7 +19,7 @@ codes! {
         /// the same for b2;
         Weight2,
         Times2,
-        /// the second product is added, then the base, and the mean is put away.
+        /// the second product is added, then the base, and the interpolated value is put away.
         Offset,
         Base,
         Mean,
@@ -39,7 +39,7 @@ codes! {
         Load,
         Scale,
         Fog,
-        /// A derivative: the mean's offset is loaded, and multiplied by the sum's slope, in 9 clocks.
+        /// A derivative: the interpolated value's offset is loaded, and multiplied by the sum's slope, in 9 clocks.
         Derive,
         Times,
         /// The product is subtracted from the coordinate's slope; if that is negative, the reverse.
@@ -65,7 +65,7 @@ pub struct Schedule {
     /// What `Idle`, `Request` and `Next` wait for.
     pub covered: Signal<In, bool>,
     pub requested: Signal<In, bool>,
-    pub handed_on: Signal<In, bool>,
+    pub output_taken: Signal<In, bool>,
     /// In `Shape`: there is a texture. Later: it needs a level of detail.
     pub textured: Signal<In, bool>,
     pub needs_lod: Signal<In, bool>,
@@ -77,7 +77,7 @@ pub struct Schedule {
     pub negative: Signal<In, bool>,
     pub step: Signal<Out, Step>,
     pub sample: Signal<Out, U<3>>,
-    /// Which mean is made.
+    /// Which value is being interpolated.
     pub group: Signal<Out, Group>,
     /// The derivative is along y, or the bump is by dv; and the derivative is made the other way round.
     pub along_y: Signal<Out, bool>,
@@ -235,7 +235,7 @@ impl Logic for Schedule {
                 }
             }
             _ => {
-                if self.number.q.val().any() || self.handed_on.val() {
+                if self.number.q.val().any() || self.output_taken.val() {
                     self.number.d.next = (self.number.q.val() + 1).into();
                     self.now.d.next = Step::Sample;
                     if self.number.q.val() == self.pixel.val().last_stage {

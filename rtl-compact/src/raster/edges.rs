@@ -1,4 +1,4 @@
-//! What the three edges say of the walker's pixel. Only signs are kept, as each pass shows them.
+//! What the three edges say of the walker's pixel. Only the sign of each edge function is kept.
 
 use hal6_blocks::prelude::*;
 use hal6_blocks::raster::edge::{EdgeTest, FillRule, Sign, Slope};
@@ -10,7 +10,7 @@ use super::planes::Pass;
 pub struct Edges {
     pub clock: Signal<In, Clock>,
     /// `value` is the next edge's, in this pass.
-    pub shown: Signal<In, bool>,
+    pub valid: Signal<In, bool>,
     pub pass: Signal<In, Pass>,
     pub value: Signal<In, Value>,
     /// As on [`EdgeTest`], for the three edges together.
@@ -39,7 +39,7 @@ impl Logic for Edges {
     fn update(&mut self) {
         dff_setup!(self, clock, rises_rightward, falls_rightward, rises_downward, positive, negative, along_line);
         self.sign.value.next = self.value.val();
-        if self.shown.val() {
+        if self.valid.val() {
             self.positive.d.next = ((self.positive.q.val() << 1) | bits::<1>(self.sign.positive.val())).into();
             self.negative.d.next = ((self.negative.q.val() << 1) | bits::<1>(self.sign.negative.val())).into();
             self.along_line.d.next = self.value.val().get_bits::<4>(23);
@@ -59,7 +59,7 @@ impl Logic for Edges {
             self.fill_rules[side].slope.next = self.slope.val();
             self.tests[side].slope.next = self.slope.val();
             self.tests[side].outside.next = self.negative.q.val().get_bit(side)
-                || (!self.positive.q.val().get_bit(side) && !self.fill_rules[side].owns_its_pixels.val());
+                || (!self.positive.q.val().get_bit(side) && !self.fill_rules[side].is_top_left.val());
             self.tests[side].at_left.next = self.at_left.val();
             self.tests[side].at_right.next = self.at_right.val();
         }

@@ -5,7 +5,8 @@ mod edges;
 mod perspective;
 mod planes;
 
-use hal6_blocks::pixel::stipple::StippleTest;
+use hal6_blocks::math::Code;
+use hal6_blocks::pixel::stipple::PatternTest;
 use hal6_blocks::prelude::*;
 use hal6_blocks::raster::interpolate::ClampZ;
 use hal6_blocks::raster::traversal::{Move, Traversal};
@@ -67,7 +68,9 @@ pub struct Walker {
     skip_x: DFF<U<6>>,
     skip_y: DFF<U<6>>,
     position: DFF<TilePixel>,
+    /// The bits of the barycentrics that are yet to be divided out, less one.
     bits_left: DFF<U<5>>,
+    last_bit: Code<U<5>, { BarycentricWeight::WIDTH - 1 }>,
     plane: Signal<Local, Plane>,
     moving: Signal<Local, Move>,
     column: Signal<Local, U<4>>,
@@ -77,7 +80,7 @@ pub struct Walker {
     traversal: Traversal,
     perspective: Perspective,
     clamp: ClampZ,
-    stipple: StippleTest,
+    stipple: PatternTest,
 }
 
 const _: () = assert!(LINE_PATTERN == 128 && STIPPLE == 64);
@@ -96,13 +99,13 @@ impl Logic for Walker {
         self.planes.start.next = self.step.q.val() == Step::Start;
         self.planes.pass.next = self.pass.q.val();
         self.plane.next = self.planes.plane.val();
-        self.edges.shown.next = self.planes.complete.val()
+        self.edges.valid.next = self.planes.complete.val()
             && (self.plane.val() == Plane::Edge0
                 || self.plane.val() == Plane::Edge1
                 || self.plane.val() == Plane::Edge2);
         self.edges.pass.next = self.pass.q.val();
         self.edges.value.next = self.planes.value.val();
-        self.perspective.shown.next = self.planes.complete.val();
+        self.perspective.valid.next = self.planes.complete.val();
         self.perspective.plane.next = self.plane.val();
         self.perspective.value.next = self.planes.value.val();
         self.perspective.divide.next = self.step.q.val() == Step::Divide;
@@ -136,12 +139,11 @@ impl Logic for Walker {
         }
         self.in_pattern.next = self.planes.pattern.val().get_bit(self.column.val().index());
 
-        // Alpha is not known yet; the tile tests it.
+        // The pattern is tested here, which saves shading the fragment. The tile tests stippled alpha.
         self.stipple.pixel.next = self.pixel.val();
         self.stipple.pattern_bit.next = self.in_pattern.val();
-        self.stipple.opaque_enough.next = true;
 
-        self.bits_left.d.next = 23.into();
+        self.bits_left.d.next = self.last_bit.code.val();
         match self.step.q.val() {
             Step::Idle => {
                 self.skip_x.d.next = self.part.val().skip_x;

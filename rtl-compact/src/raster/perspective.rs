@@ -10,8 +10,8 @@ use super::planes::Plane;
 #[derive(LogicBlock, Default)]
 pub struct Perspective {
     pub clock: Signal<In, Clock>,
-    /// The planes, as a pass shows them.
-    pub shown: Signal<In, bool>,
+    /// The planes, as a pass gives them.
+    pub valid: Signal<In, bool>,
     pub plane: Signal<In, Plane>,
     pub value: Signal<In, Value>,
     /// High for 24 clocks after the pass.
@@ -22,7 +22,7 @@ pub struct Perspective {
     pub sum: Signal<Out, Value>,
     clamp: ClampWeight,
     total: DFF<Value>,
-    /// Which divider's dividend is shown.
+    /// Which divider's dividend `value` is.
     dividend: Signal<Local, U<2>>,
     steps: [DivideStep; 2],
     remainders: [DFF<U<35>>; 2],
@@ -35,7 +35,7 @@ impl Logic for Perspective {
         dff_setup!(self, clock, total);
         self.clamp.i.next = self.value.val();
         self.dividend.next = 0.into();
-        if self.shown.val() {
+        if self.valid.val() {
             if self.plane.val() == Plane::Edge2 {
                 self.total.d.next = 1.into();
             } else if self.plane.val() != Plane::Depth {

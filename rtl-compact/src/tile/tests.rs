@@ -107,7 +107,7 @@ impl Case {
             load(bench, Store::Tile, address, [value]);
         }
         load(bench, Store::Control, Control::Stencil as usize, [word(self.stencil), word(self.references)]);
-        (bench.pixel.next, bench.fragment.next, bench.offered.next) = (self.pixel, self.fragment, true);
+        (bench.pixel.next, bench.fragment.next, bench.fragment_valid.next) = (self.pixel, self.fragment, true);
 
         let output = |destination, channel: usize| Shaded {
             value: U::new(self.color[channel].into()),
@@ -128,7 +128,7 @@ impl Case {
             bench.shaded.next = shaded;
             bench.tick();
         }
-        (bench.shaded.next, bench.offered.next) = (Shaded::default(), false);
+        (bench.shaded.next, bench.fragment_valid.next) = (Shaded::default(), false);
 
         let [color, depth] = [address, TILE_DEPTH + address].map(|address| {
             bench.address.next = address.into();

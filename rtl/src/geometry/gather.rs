@@ -146,12 +146,12 @@ pub struct Gather {
     pub activity: Signal<Out, Activity>,
     tags: Tags,
     looked_up: Signal<Local, JobWord>,
-    waiting: DeepFifo<Wanted, 9, { margin(Tags::LATENCY) + 1 }>,
-    misses: Fifo<Address, 4, { margin(Tags::LATENCY) + 1 }>,
+    waiting: DeepFifo<Wanted, 9, { margin(Tags::LATENCY) + 1 }>, // 1 of headroom
+    misses: Fifo<Address, 4, { margin(Tags::LATENCY) + 1 }>,     // 1 of headroom
     /// A credit counter: the lines that are asked for and not yet in the cache. `arrived` has room for 32.
     outstanding: DFF<U<6>>,
     asks: Signal<Local, bool>,
-    arrived: DeepFifo<Word, 9>,
+    arrived: DeepFifo<Word, 9, NO_BACKPRESSURE>,
     /// The words of the front word's line that have been put in the cache.
     filled: DFF<U<4>>,
     line_used: DFF<bool>,
@@ -224,4 +224,13 @@ impl Logic for Gather {
         self.doing.d.next.blocked = self.waiting.o.valid.val() && !self.waiting.o.ready.val();
         self.activity.next = self.doing.q.val();
     }
+}
+
+#[test]
+fn the_latency_is_as_declared() {
+    let mut bench = hal6_blocks::bench::Bench::new(Tags::default(), |unit| &mut unit.clock);
+    (bench.stall.next, bench.i.valid.next) = (true, true);
+    bench.run(4);
+    bench.stall.next = false;
+    assert_eq!(bench.clocks_until(|tags| tags.valid.val()), Tags::LATENCY);
 }

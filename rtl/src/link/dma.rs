@@ -39,7 +39,7 @@ pub struct Dma {
     left: DFF<U<8>>,
     /// The words of the burst that have entered the queue, or left it.
     moved: DFF<U<5>>,
-    queue: Fifo<Word, 4>,
+    queue: Fifo<Word, 4, NO_BACKPRESSURE>,
     stepping: Signal<Local, bool>,
 }
 

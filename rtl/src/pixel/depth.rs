@@ -7,7 +7,7 @@ use hal6_protocol::state::{PixelState, References, StencilState};
 
 /// The code that a fragment is tested with and writes.
 #[derive(LogicBlock, Default)]
-pub struct FragmentCode {
+pub struct FragmentDepth {
     pub clock: Signal<In, Clock>,
     pub by_w: Signal<In, bool>,
     /// `ZBIAS`, in units of 256 codes.
@@ -21,12 +21,12 @@ pub struct FragmentCode {
     biased: DFF<DepthCode>,
 }
 
-impl FragmentCode {
+impl FragmentDepth {
     /// The clocks from the inputs to the output.
     pub const LATENCY: usize = 2;
 }
 
-impl Logic for FragmentCode {
+impl Logic for FragmentDepth {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, chosen, biased);
@@ -106,6 +106,6 @@ impl Logic for DepthStencilTest {
 }
 
 latency_tests! {
-    fragment_code: FragmentCode, by_w, z, w => code in FragmentCode::LATENCY;
+    fragment_code: FragmentDepth, by_w, z, w => code in FragmentDepth::LATENCY;
     depth_stencil_test: DepthStencilTest, pixel, incoming, stored => drawn in DepthStencilTest::LATENCY;
 }

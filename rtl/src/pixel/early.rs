@@ -8,7 +8,7 @@ use hal6_blocks::prelude::*;
 use hal6_protocol::state::{FogMode, GlobalWord, PixelState, References, StencilState};
 
 use super::TestResult;
-use super::depth::{DepthStencilTest, FragmentCode};
+use super::depth::{DepthStencilTest, FragmentDepth};
 use super::table_fog::TableFog;
 use crate::broadcast::{Global, StateWrite};
 use crate::fragment::{Barycentrics, StageInputs, StageWork};
@@ -53,8 +53,8 @@ pub struct EarlyTests {
     fog_start: Global<Word, { GlobalWord::FogStart as usize }>,
     fog_scale: Global<Word, { GlobalWord::FogScale as usize }>,
     fog: TableFog,
-    code: FragmentCode,
-    incoming: Delay<DepthCode, { TEST - FragmentCode::LATENCY }>,
+    code: FragmentDepth,
+    incoming: Delay<DepthCode, { TEST - FragmentDepth::LATENCY }>,
     until_read: Delay<PixelLock, READ>,
     after_read: Delay<PixelLock, { END - READ }>,
     test: DepthStencilTest,

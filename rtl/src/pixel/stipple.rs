@@ -1,6 +1,6 @@
 //! Keeps the stipple pattern, and makes the stipple test.
 
-use hal6_blocks::pixel::stipple::{StippleTest, StippledAlpha};
+use hal6_blocks::pixel::stipple::{PatternTest, StippledAlphaTest};
 use hal6_blocks::prelude::*;
 use hal6_protocol::state::PixelState;
 
@@ -19,9 +19,9 @@ pub struct Stipple {
     pattern: SmallRam<Word, 5>,
     row: DFF<Word>,
     column: DFF<U<5>>,
-    stippled_alpha: StippledAlpha,
+    alpha_test: StippledAlphaTest,
     opaque_enough: DFF<bool>,
-    test: StippleTest,
+    pattern_test: PatternTest,
     passed: DFF<bool>,
 }
 
@@ -42,14 +42,14 @@ impl Logic for Stipple {
         self.pattern.read_address.next = self.position.val().y.to_bits().into();
         self.row.d.next = self.pattern.read_data.val();
         self.column.d.next = self.position.val().x.to_bits().into();
-        self.stippled_alpha.position.next = self.position.val();
-        self.stippled_alpha.alpha.next = self.alpha.val();
-        self.opaque_enough.d.next = self.stippled_alpha.opaque_enough.val();
+        self.alpha_test.pixel.next = self.pixel.val();
+        self.alpha_test.position.next = self.position.val();
+        self.alpha_test.alpha.next = self.alpha.val();
+        self.opaque_enough.d.next = self.alpha_test.passes.val();
 
-        self.test.pixel.next = self.pixel.val();
-        self.test.pattern_bit.next = self.row.q.val().get_bit(self.column.q.val().index());
-        self.test.opaque_enough.next = self.opaque_enough.q.val();
-        self.passed.d.next = self.test.passes.val();
+        self.pattern_test.pixel.next = self.pixel.val();
+        self.pattern_test.pattern_bit.next = self.row.q.val().get_bit(self.column.q.val().index());
+        self.passed.d.next = self.pattern_test.passes.val() && self.opaque_enough.q.val();
         self.passes.next = self.passed.q.val();
     }
 }

@@ -48,7 +48,7 @@ impl Logic for TableFog {
         dff_setup!(self, clock, held, beyond, argument, plain, square, exponent, ramp);
         clock!(self, clock, scaled, decay, linear);
 
-        //  x = (distance − start) × scale, clamped.
+        // x = (distance − start) × scale, clamped.
         self.held.d.next = self.distance.val().to_bits().into();
         self.beyond.d.next = (signed_cast(self.held.q.val()) - signed_cast(self.start.val())).into();
         self.scaled.a.next = signed_cast(self.beyond.q.val()).into();
@@ -56,7 +56,7 @@ impl Logic for TableFog {
         self.clamp_argument.i.next = self.scaled.product.val().get_bits::<45>(20);
         self.argument.d.next = self.clamp_argument.o.val();
 
-        //  2^−x or 2^−x².
+        // 2^−x or 2^−x².
         self.plain.d.next = self.argument.q.val();
         self.square.d.next = (self.argument.q.val() * self.argument.q.val()).into();
         self.clamp_exponent.i.next = self.square.q.val().get_bits::<16>(16);

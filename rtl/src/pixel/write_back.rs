@@ -1,7 +1,7 @@
 //! What is done to a fragment after it is textured: the colour key, stipple and the alpha test;
 //! specular, fog and the blend; and the write to the tile. A fragment each clock.
 
-use hal6_blocks::pixel::depth::{COMPARISON_LATENCY, Comparison};
+use hal6_blocks::pixel::blend::AlphaTest;
 use hal6_blocks::prelude::*;
 use hal6_protocol::state::{GlobalWord, PixelState, References};
 
@@ -52,8 +52,8 @@ pub struct WriteBack {
     /// The writes that are left after the early tests and the colour key.
     wanted: Delay<Writes, TESTED>,
     stipple: Stipple,
-    alpha_test: Comparison<8>,
-    alpha_passed: Delay<bool, { Stipple::LATENCY - COMPARISON_LATENCY }>,
+    alpha_test: AlphaTest,
+    alpha_passed: Delay<bool, { Stipple::LATENCY - AlphaTest::LATENCY }>,
     /// The writes that are left after every test.
     granted: Delay<Writes, { WriteBack::LATENCY - TESTED }>,
     finish: Finish,
@@ -102,9 +102,9 @@ impl Logic for WriteBack {
         self.stipple.pixel.next = self.pixel.value.val();
         self.stipple.position.next = self.lock.q.val().position;
         self.stipple.alpha.next = self.source.val().a;
-        self.alpha_test.func.next = self.pixel.value.val().alpha_func;
-        self.alpha_test.incoming.next = self.source.val().a;
-        self.alpha_test.stored.next = self.references.value.val().alpha;
+        self.alpha_test.pixel.next = self.pixel.value.val();
+        self.alpha_test.alpha.next = self.source.val().a;
+        self.alpha_test.references.next = self.references.value.val();
         self.alpha_passed.i.next = self.alpha_test.passes.val();
         self.survives.next = self.stipple.passes.val() && self.alpha_passed.o.val();
         self.granted.i.next.color = self.wanted.o.val().color && self.survives.val();

@@ -101,3 +101,12 @@ impl Logic for HazardGuard {
         self.activity.next = self.doing.q.val();
     }
 }
+
+#[test]
+fn the_latency_is_as_declared() {
+    let mut bench = hal6_blocks::bench::Bench::new(HazardGuard::default(), |unit| &mut unit.clock);
+    bench.i.valid.next = true;
+    bench.run(4);
+    bench.go.next = true;
+    assert_eq!(bench.clocks_until(|guard| guard.lock.val().valid), HazardGuard::LATENCY);
+}

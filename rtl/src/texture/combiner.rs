@@ -61,7 +61,7 @@ pub(super) struct Combiner {
     pub activity: Signal<Out, Activity>,
     colors: Ram<StageInputs, 7>,
     /// A whole group fits.
-    carried: DeepFifo<Carried, 7>,
+    carried: DeepFifo<Carried, 7, NO_BACKPRESSURE>,
     /// The next fragment to start stage 0.
     fresh: DFF<FragmentId>,
     first: Signal<Local, bool>,

@@ -124,3 +124,15 @@ impl Logic for Sequencer {
         self.barycentrics.next = self.found.q.val();
     }
 }
+
+#[test]
+fn the_latency_is_as_declared() {
+    let mut bench = hal6_blocks::bench::Bench::new(Sequencer::default(), |unit| &mut unit.clock);
+    bench.i.valid.next = true;
+    bench.run(2);
+    bench.i.data.next.b1 = 5.into();
+    bench.run(4);
+    bench.enable.next = true;
+    // The first fragment has b1 = 0, and the second comes a clock after it.
+    assert_eq!(bench.clocks_until(|unit| unit.barycentrics.val().b1 == 5), Sequencer::LATENCY + 1);
+}

@@ -25,7 +25,7 @@ pub struct Indices {
     unrequested: DFF<U<24>>,
     /// The words asked for that have not arrived.
     outstanding: DFF<U<6>>,
-    words: DeepFifo<Word, 7, { BURST_WORDS + 8 }>,
+    words: DeepFifo<Word, 7, { BURST_WORDS + 8 }>, // 8 of headroom
     /// The indices not yet given, less one; negative once there are none.
     left: DFF<U<25>>,
     running: DFF<bool>,

@@ -44,3 +44,12 @@ impl Logic for OutsideFlags {
         self.read_data.next = self.chosen.q.val();
     }
 }
+
+#[test]
+fn the_latency_is_as_declared() {
+    let mut bench = hal6_blocks::bench::Bench::new(OutsideFlags::default(), |unit| &mut unit.clock);
+    (bench.write_enable.next, bench.write_address.next, bench.write_data.next) = (true, 0x8005.into(), true);
+    bench.tick();
+    (bench.write_enable.next, bench.read_address.next) = (false, 0x8005.into());
+    assert_eq!(bench.clocks_until(|flags| flags.read_data.val()), OutsideFlags::LATENCY);
+}

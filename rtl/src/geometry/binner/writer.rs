@@ -35,8 +35,8 @@ pub struct Writer {
     /// The burst being built.
     burst: DFF<Burst>,
     open: DFF<bool>,
-    bursts: Fifo<Burst, 4, { MARGIN + 2 }>,
-    words: DeepFifo<Word, 8, { MARGIN + 2 }>,
+    bursts: Fifo<Burst, 4, { MARGIN + 2 }>,   // 2 of headroom
+    words: DeepFifo<Word, 8, { MARGIN + 2 }>, // 2 of headroom
     unwritten: DFF<U<9>>,
     empty: DFF<bool>,
 }

@@ -33,7 +33,7 @@ pub struct Arbiter<const READERS: usize, const WRITERS: usize> {
     word_read: DFF<Word>,
     arrived: DFF<U<8>>,
     /// Words are taken early, so a writer can ask again while its last burst still moves.
-    words_to_write: Fifo<Word, 4, { margin(0) + 3 }>,
+    words_to_write: Fifo<Word, 4, { margin(0) + 3 }>, // 3 of headroom
     /// The half words that `moved` has yet to report.
     halves: DFF<U<4>>,
     word_written: DFF<bool>,

@@ -44,3 +44,10 @@ impl Logic for RoundRobin {
         }
     }
 }
+
+#[test]
+fn the_latency_is_as_declared() {
+    let mut bench = hal6_blocks::bench::Bench::new(RoundRobin::default(), |unit| &mut unit.clock);
+    (bench.requests.next, bench.enable.next) = (4.into(), true);
+    assert_eq!(bench.clocks_until(|unit| unit.grant.val() == 4), RoundRobin::LATENCY);
+}

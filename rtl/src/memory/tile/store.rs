@@ -43,7 +43,7 @@ pub struct Store {
     fetches: Delay<Fetch, { TileBuffer::READ_LATENCY }>,
     /// The bytes of a group's fourth pixel that no word has taken yet.
     spare: DFF<U<24>>,
-    words: DeepFifo<Word, 7, { margin(TileBuffer::READ_LATENCY) + 1 }>,
+    words: DeepFifo<Word, 7, { margin(TileBuffer::READ_LATENCY) + 1 }>, // 1 of headroom
     /// The whole of the unsent burst is in `words`.
     queued: DFF<bool>,
     tiles: DFF<TileCount>,

@@ -98,3 +98,7 @@ impl Logic for Interpolator {
         self.values.next.specular = self.specular.color.val();
     }
 }
+
+latency_tests! {
+    interpolator: Interpolator, coverage => barycentrics in Interpolator::LATENCY;
+}

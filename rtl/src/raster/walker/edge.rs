@@ -56,7 +56,7 @@ impl Logic for Edge {
         self.coming_slope.d.next.falls_rightward = self.sign_x.negative.val();
         self.coming_slope.d.next.rises_downward = self.sign_y.positive.val();
         self.fill_rule.slope.next = self.coming_slope.d.val();
-        self.coming_strict.d.next = !self.fill_rule.owns_its_pixels.val();
+        self.coming_strict.d.next = !self.fill_rule.is_top_left.val();
 
         match self.moving.val() {
             Move::Begin => {

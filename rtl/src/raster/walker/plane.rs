@@ -93,3 +93,13 @@ impl Logic for Plane {
         }
     }
 }
+
+#[test]
+fn the_latency_is_as_declared() {
+    let mut bench = hal6_blocks::bench::Bench::new(Plane::default(), |unit| &mut unit.clock);
+    bench.port.next = Port::DepthStepX;
+    (bench.attribute.next.port, bench.attribute.next.value) = (Port::ALL[Port::DepthStepX as usize + 2], 7.into());
+    bench.tick();
+    bench.moving.next = Move::Begin;
+    assert_eq!(bench.clocks_until(|plane| plane.value.val() == 7), Plane::LATENCY);
+}

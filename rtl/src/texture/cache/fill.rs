@@ -66,7 +66,7 @@ pub(super) struct Fill {
     pub banks: Signal<Out, U<4>>,
     pub address: Signal<Out, U<11>>,
     pub texel: Signal<Out, CachedTexel>,
-    words: DeepFifo<Word, 9>,
+    words: DeepFifo<Word, 9, NO_BACKPRESSURE>,
     step: DFF<Step>,
     job: DFF<Job>,
     format: Signal<Local, Format>,

@@ -82,7 +82,7 @@ pub struct Cache {
     pub missed: Signal<Out, bool>,
     /// A read waits for a block, or for `enable`.
     pub blocked: Signal<Out, bool>,
-    footprints: Fifo<Footprint, 4, { margin(FOOTPRINT_LATENCY) + 1 }>,
+    footprints: Fifo<Footprint, 4, { margin(FOOTPRINT_LATENCY) + 1 }>, // 1 of headroom
     tags: Tags,
     fill: Fill,
     columns: Signal<Local, U<12>>,
@@ -156,4 +156,16 @@ impl Logic for Cache {
         }
         self.keys.next = self.gathered.val();
     }
+}
+
+#[test]
+fn the_latency_is_as_declared() {
+    let mut bench = hal6_blocks::bench::Bench::new(Cache::default(), |unit| &mut unit.clock);
+    // A footprint that wants no texel cannot miss.
+    bench.valid.next = true;
+    bench.tick();
+    bench.valid.next = false;
+    bench.run(20);
+    bench.enable.next = true;
+    assert_eq!(bench.clocks_until(|cache| cache.coming.val()) + 1, Cache::LATENCY);
 }

@@ -100,7 +100,7 @@ pub(super) struct Tags {
     missing: Signal<Local, bool>,
     hit: Signal<Local, bool>,
     miss: Signal<Local, bool>,
-    reads: DeepFifo<Read, 7, { margin(REPLAY_LATENCY + Directory::LATENCY) + 3 }>,
+    reads: DeepFifo<Read, 7, { margin(REPLAY_LATENCY + Directory::LATENCY) + 3 }>, // 3 of headroom
 }
 
 impl Logic for Tags {
@@ -168,4 +168,8 @@ impl Logic for Tags {
             ((self.columns.val().get_bits::<6>(9) << 6) | self.columns.val().get_bits::<6>(0)).into();
         Tx::<Read>::link(&mut self.o, &mut self.reads.o);
     }
+}
+
+latency_tests! {
+    directory: Directory, column, row, level => sought in Directory::LATENCY;
 }

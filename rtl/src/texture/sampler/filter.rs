@@ -55,7 +55,7 @@ pub struct Filter {
     /// The texel perturbs the next stage.
     pub bumps_next: Signal<Out, bool>,
     /// Longer than everything that the cache can hold.
-    waiting: DeepFifo<Weights, 8>,
+    waiting: DeepFifo<Weights, 8, NO_BACKPRESSURE>,
     borders: Borders,
     border: Signal<Local, U<4>>,
     colors: [DFF<Word>; 4],
@@ -142,4 +142,14 @@ impl Logic for Filter {
         self.texel.next.stage = self.at_end.o.val().stage;
         self.bumps_next.next = self.at_end.o.val().bumps_next;
     }
+}
+
+#[test]
+fn the_latency_is_as_declared() {
+    let mut bench = hal6_blocks::bench::Bench::new(Filter::default(), |unit| &mut unit.clock);
+    bench.weights.next = Weights { level: 256.into(), luminance: 255.into(), ..Weights::default() };
+    bench.weights_valid.next = true;
+    bench.run(50);
+    bench.taps[0].next = 99.into();
+    assert_eq!(bench.clocks_until(|filter| filter.texel.val().color == 99), Filter::LATENCY);
 }

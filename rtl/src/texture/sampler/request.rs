@@ -95,7 +95,7 @@ pub struct Requests {
     at_end: Delay<Sideband, { END - LODS }>,
     u_at_end: Delay<Folded, { END - COORDINATE_LATENCY }>,
     v_at_end: Delay<Folded, { END - COORDINATE_LATENCY }>,
-    queue: DeepFifo<Request, 6, { margin(Sequencer::LATENCY + END) + 1 }>,
+    queue: DeepFifo<Request, 6, { margin(Sequencer::LATENCY + END) + 1 }>, // 1 of headroom
 }
 
 impl Logic for Requests {
