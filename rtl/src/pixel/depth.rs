@@ -107,5 +107,5 @@ impl Logic for DepthStencilTest {
 
 latency_tests! {
     fragment_code: FragmentDepth, by_w, z, w => code in FragmentDepth::LATENCY;
-    depth_stencil_test: DepthStencilTest, pixel, incoming, stored => drawn in DepthStencilTest::LATENCY;
+    depth_stencil_test: DepthStencilTest, pixel, stencil, incoming, stored => drawn in DepthStencilTest::LATENCY;
 }
