@@ -42,6 +42,45 @@ fn pool_number(p: &mut Builder, polygon: Polygon, n: Value) -> Value {
 /// Stores vertex `n`'s record, and leaves its position on the screen as its first word in the pool.
 fn store(p: &mut Builder, switches: Value, polygon: Polygon, n: Value, unseen: Label) {
     let number = pool_number(p, polygon, n);
+    p.block(|p, stored| {
+        p.block(|p, changed| {
+            copy_record(p, switches, number, changed);
+            p.goto(stored);
+        });
+        make_record(p, switches, number, unseen);
+    });
+}
+
+/// A corner that is inside the clip volume has its record already. Goes to `changed` for any other vertex, and if flat
+/// shading or `WRAPn` makes the record depend on the first corner.
+fn copy_record(p: &mut Builder, switches: Value, number: Value, changed: Label) {
+    let any_wrap = (0..8).map(|pair| 0b011 << (3 * pair)).sum::<i64>();
+    p.branch(!less(number, 3), changed);
+    p.branch(on!(switches, flat), changed);
+    let next = p.define(constant(DrawConstant::PairFlags));
+    p.branch(any(next, any_wrap), changed);
+    p.set(next, times(number, inbox::CORNER as i64));
+    p.set(Index, next);
+    p.branch(equal(given(RecordWord::Rhw as usize).indexed(), 0), changed);
+
+    let position = p.define(given(RecordWord::Place as usize).indexed());
+    RecordWord::ALL.iter().for_each(|&word| p.set(Port::Store, given(word as usize).indexed()));
+    let end = p.define(next + constant(DrawConstant::RecordWords));
+    p.set(next, next + FIRST_COORDINATE);
+    p.when(less(next, end), |p| {
+        p.repeat(|p| {
+            p.set(Index, next);
+            p.set(Port::Store, given(0).indexed());
+            p.set(next, next + 1);
+            less(next, end)
+        });
+    });
+    let first_word = pooled(p, number)[0];
+    p.set(first_word, position);
+}
+
+/// Projects a vertex of the pool, and interpolates its attributes.
+fn make_record(p: &mut Builder, switches: Value, number: Value, unseen: Label) {
     let [x, y, z, w, second, third] = pooled(p, number).map(|word| p.define(word));
     let fractions = [p.define(RATIO - second), second, third];
     p.set(fractions[0], fractions[0] - third);
@@ -119,13 +158,18 @@ pub fn shade(p: &mut Builder, flat: Test, word: RecordWord, targets: [Target; 3]
 fn store_colors(p: &mut Builder, switches: Value, fractions: [Value; 3]) {
     let colors: [Value; 3] = p.registers();
     let store_mean = p.routine(|p| {
-        let (mean, channels, [sum]) = (p.define(0), p.registers::<3>(), p.registers());
-        for shift in [0, 8, 16, 24] {
-            (0..3).for_each(|corner| p.set(channels[corner], and(colors[corner], 0xff << shift)));
-            dot(p, sum, 0, channels, fractions, RATIO_FRACTION + shift - 8);
-            p.set(sum, mul(sum, 1, 8));
-            p.set(mean, mean + times(sum, 1 << shift));
-        }
+        let mean = p.define(colors[0]);
+        p.block(|p, known| {
+            p.when(equal(mean, colors[1]), |p| p.branch(equal(mean, colors[2]), known));
+            let (channels, [sum]) = (p.registers::<3>(), p.registers());
+            p.set(mean, 0);
+            for shift in [0, 8, 16, 24] {
+                (0..3).for_each(|corner| p.set(channels[corner], and(colors[corner], 0xff << shift)));
+                dot(p, sum, 0, channels, fractions, RATIO_FRACTION + shift - 8);
+                p.set(sum, mul(sum, 1, 8));
+                p.set(mean, mean + times(sum, 1 << shift));
+            }
+        });
         p.set(Port::Store, mean);
     });
     for word in [RecordWord::Diffuse, RecordWord::Specular] {
