@@ -33,12 +33,13 @@ pub fn unthrottled() -> Presentation {
     Presentation::default().with_vsync(false).with_overlap(true)
 }
 
-/// Puts a blank frame of `size` on the board's screen, if it has one, and counts from there. Scan-out
+/// Puts a blank frame of this size and format on the board's screen, if it has one, and counts from there. Scan-out
 /// then uses as much memory bandwidth as it does while a program shows such frames.
 pub fn start_screen(gpu: &mut Gpu, size: Target) -> Result {
     if gpu.has_video() {
-        gpu.set_target(Target::new(size.width.min(SCREEN.width), size.height.min(SCREEN.height)))?;
-        // Scan-out starts on a picture of a new size only at a vertical sync.
+        let (width, height) = (size.width.min(SCREEN.width), size.height.min(SCREEN.height));
+        gpu.set_target(Target { width, height, ..size })?;
+        // Scan-out starts on a picture of a new size or format only at a vertical sync.
         gpu.set_presentation(Presentation::default())?;
         gpu.present()?;
     }

@@ -14,6 +14,7 @@ mod progress;
 mod rates;
 mod selftest;
 mod simulator;
+mod timeline;
 
 use std::process::ExitCode;
 

@@ -89,7 +89,7 @@ codes! {
     }
 
     /// A 32-bit counter that the host can read. After the last of these come three counters for each `Unit`, in order:
-    /// the clocks that it was busy, starved and blocked.
+    /// the clocks that it was busy, starved and blocked. The timeline's counters follow those.
     pub enum Counter {
         /// 1 if the arena has overflowed since `Begin`.
         Overflow,

@@ -1,5 +1,6 @@
 //! The commands that let the wide profile draw one frame while the next arrives. A board has them if
-//! the top byte of its `Identity` packet, its *revision*, is at least 1.
+//! its *revision*, the low seven bits of the top byte of its `Identity` packet, is at least 1. That byte's high bit is
+//! `NO_RGB565_DISPLAY`.
 //!
 //! Their first word is an [`ExtendedHeader`], whose low bits are the only code that `Opcode` leaves unused.
 //!
@@ -16,10 +17,17 @@
 //! it should send at most `FIFO_BACKLOG` bytes, or its polls will be stuck behind them.
 
 use crate::command::{Assembly, Frame};
+use crate::layout::Packed;
 use crate::prelude::*;
 
 /// The revision of the wide profile that this crate describes.
-pub const REVISION: u32 = 1;
+pub const REVISION: u32 = 2;
+
+/// The first revision that has the `rgb565` of a [`DisplayFrame`].
+pub const RGB565_REVISION: u32 = 2;
+
+/// A flag beside the revision: the core is joined to a display controller that may not know `rgb565`.
+pub const NO_RGB565_DISPLAY: u32 = 0x80;
 
 /// The low three bits of an [`ExtendedHeader`].
 pub const EXTENDED_OPCODE: u32 = 7;
@@ -95,7 +103,7 @@ record! {
         waiting: U<2>,
     }
 
-    /// The `Frame` register, with its extended bits. A display latches those two bits at a flip.
+    /// The `Frame` register, with its extended bits. A display latches those bits at a flip.
     pub struct DisplayFrame {
         /// The `Frame`.
         frame: Frame,
@@ -103,6 +111,9 @@ record! {
         immediate: bool,
         /// Each pixel covers 2×2 of the screen's.
         doubled: bool,
+        /// The colour buffer that is stored or shown has two `R5G6B5` pixels in a word. It cannot be combined with
+        /// `packed` or `store_depth`. From revision 2, unless the board reports `NO_RGB565_DISPLAY`.
+        rgb565: bool,
     }
 
     /// The `Assembly` register, with its extended bit.
@@ -155,10 +166,16 @@ record! {
     }
 }
 
+impl DisplayFrame {
+    /// The words in a row of the colour buffer that is stored or shown.
+    pub fn row_words(self) -> u32 {
+        if self.rgb565 { self.frame.last_x.word() / 2 + 1 } else { self.frame.row_words() }
+    }
+}
+
 impl Extended {
     /// The header of this command.
     pub fn header(self, operand: u32) -> u32 {
-        use crate::layout::Packed;
         ExtendedHeader { opcode: EXTENDED_OPCODE.into(), command: self, operand: operand.into() }.word()
     }
 }

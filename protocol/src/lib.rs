@@ -21,6 +21,7 @@ pub mod number;
 pub mod packet;
 pub mod port;
 pub mod state;
+pub mod timeline;
 pub mod vertex;
 
 /// The version of the protocol. A driver talks only to hardware of its own version. [`extended::REVISION`] numbers the

@@ -5,7 +5,8 @@
 //!
 //! A colour buffer that is only displayed may be *packed*, which saves a quarter of its memory bandwidth. Its rows are
 //! padded to groups of four pixels, and a group is three words: the first three pixels, with the fourth's blue, green
-//! and red in place of their alphas.
+//! and red in place of their alphas. That of an `R5G6B5` target may instead have two pixels in a word, the first in the
+//! low half, in rows that are padded to whole words.
 //!
 //! A texture is its mip levels, largest first. A level is 4×4 blocks, row by row; a side shorter
 //! than 4 is padded to one block. A block is a DXT block as Direct3D stores it, or else 16

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use hal6_protocol::layout::Description;
-use hal6_protocol::{VERSION, command, compact, constants, diagnostics, extended, memory, packet, state, vertex};
+use hal6_protocol::{
+    VERSION, command, compact, constants, diagnostics, extended, memory, packet, state, timeline, vertex,
+};
 
 const REGENERATE: &str = "HAL6_REGENERATE=1 cargo test -p hal6-protocol --test manual";
 
@@ -24,7 +26,7 @@ macro_rules! chapters {
     };
 }
 
-fn chapters() -> [Chapter; 9] {
+fn chapters() -> [Chapter; 10] {
     chapters! {
         "Packets" packet: Envelope Kind BoardInfo Profile Status;
         "Commands" command: Header Opcode Task Register Frame Assembly Topology StateBlock Counter Unit;
@@ -38,6 +40,7 @@ fn chapters() -> [Chapter; 9] {
             Compare StencilOp Blend FogMode TargetFormat TextureOp Source Addressing MipFilter Format;
         "The compact profile" compact: Order Verb Store Control Sent Counters Part Attribute Group Member
             SampleWord Binding Page Miss Term Operand Span Scale ShaderInput Barycentric ShaderOutput;
+        "The timeline" timeline: Phase MemoryUser;
         "Diagnostics" diagnostics: MemoryReport;
     }
 }

@@ -12,7 +12,7 @@
 //! | `texture` | the sampler, its cache and the combiner |
 //! | `memory` | the tile buffer, and the arbiter of the board's memory |
 //!
-//! `broadcast` carries state and attributes to all of them.
+//! `broadcast` carries state and attributes to all of them, and `timeline` tells the counters what holds a frame up.
 //!
 //! Units meet on valid/ready streams. Inside a unit the pipeline never stalls: it takes work only while the FIFO at its
 //! end is not almost full, and that FIFO has room for everything in flight. So no enable fans out across a pipeline.
@@ -34,6 +34,7 @@ mod released;
 mod renderer;
 mod scheduler;
 pub mod texture;
+mod timeline;
 mod top;
 
 pub use released::{bench, math, prelude, stream};

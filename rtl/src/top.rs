@@ -17,6 +17,7 @@ use crate::link::FrontEnd;
 use crate::memory::Arbiter;
 use crate::renderer::Renderer;
 use crate::scheduler::Scheduler;
+use crate::timeline::Timeline;
 
 /// The wide profile's core.
 #[derive(LogicBlock)]
@@ -46,13 +47,24 @@ pub struct Core {
     front_end: Box<FrontEnd>,
     geometry: Box<Geometry>,
     renderer: Box<Renderer>,
-    arbiter: Arbiter<8, 4>,
+    /// Tile stores give way: the pipeline waits for a read at once, but for a store only a whole tile later.
+    arbiter: Arbiter<8, 4, { 1 << 2 }>,
     scheduler: Scheduler,
+    timeline: Timeline,
 }
 
 impl Core {
     /// A core that greets the host with `info`.
     pub fn new(info: BoardInfo) -> Self {
+        Self::for_display(info, false)
+    }
+
+    /// The same, and tells the host that the display controller can show 16-bit colour buffers.
+    pub fn with_rgb565_display(info: BoardInfo) -> Self {
+        Self::for_display(info, true)
+    }
+
+    fn for_display(info: BoardInfo, rgb565_display: bool) -> Self {
         // A board that does not test its memory may leave this open.
         let mut memory_report = Signal::default();
         memory_report.connect();
@@ -68,11 +80,12 @@ impl Core {
             flipped: Signal::default(),
             underrun: Signal::default(),
             busy: Signal::default(),
-            front_end: Box::new(FrontEnd::new(info)),
+            front_end: Box::new(FrontEnd::for_display(info, rgb565_display)),
             geometry: Box::default(),
             renderer: Box::default(),
             arbiter: Arbiter::default(),
             scheduler: Scheduler::default(),
+            timeline: Timeline::default(),
         }
     }
 }
@@ -80,7 +93,7 @@ impl Core {
 impl Logic for Core {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, front_end, scheduler, geometry, renderer, arbiter);
+        clock!(self, clock, front_end, scheduler, geometry, renderer, arbiter, timeline);
         Rx::<U<8>>::link(&mut self.rx, &mut self.front_end.rx);
         Tx::<U<8>>::link(&mut self.tx, &mut self.front_end.tx);
         self.rx_room.next = self.front_end.rx_room.val();
@@ -145,6 +158,25 @@ impl Logic for Core {
         self.front_end.memory_moved.next = self.arbiter.moved.val();
         self.front_end.underrun.next = self.underrun.val();
         self.front_end.memory_report.next = self.memory_report.val();
+
+        // The timeline, and the words that each client of memory moves.
+        self.timeline.running.next = self.geometry.running_task.val();
+        self.timeline.walker.next = self.renderer.walker_activity.val();
+        self.timeline.sampler.next = self.renderer.sampler_activity.val();
+        self.timeline.stalls.next = self.renderer.stalls.val();
+        self.front_end.phases.next = self.timeline.phases.val();
+        self.front_end.words_moved.next.commands = self.arbiter.readers[0].arrived.val()
+            || self.arbiter.readers[7].arrived.val()
+            || self.arbiter.writers[0].take.val()
+            || self.arbiter.writers[3].take.val();
+        self.front_end.words_moved.next.indices = self.arbiter.readers[1].arrived.val();
+        self.front_end.words_moved.next.vertices = self.arbiter.readers[2].arrived.val();
+        self.front_end.words_moved.next.binning = self.arbiter.writers[1].take.val();
+        self.front_end.words_moved.next.bins = self.arbiter.readers[3].arrived.val();
+        self.front_end.words_moved.next.state = self.arbiter.readers[4].arrived.val();
+        self.front_end.words_moved.next.textures = self.arbiter.readers[5].arrived.val();
+        self.front_end.words_moved.next.tile_loads = self.arbiter.readers[6].arrived.val();
+        self.front_end.words_moved.next.tile_stores = self.arbiter.writers[2].take.val();
     }
 }
 

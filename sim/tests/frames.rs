@@ -8,10 +8,13 @@ mod transcript;
 use std::collections::HashSet;
 
 use hal6_api::{
-    Device, Format, Light, Material, ModelVertex, Presentation, Primitive, Result, Target, Texture, Vertices,
+    Device, Format, Light, Material, ModelVertex, Presentation, Primitive, Rect, Result, Target, TargetFormat, Texture,
+    Vertices,
 };
 use hal6_bsp::Board;
 use hal6_driver::{Gpu, Statistics};
+use hal6_protocol::command::Unit;
+use hal6_protocol::timeline::{MemoryUser, Phase};
 use hal6_scene::Scene;
 use hal6_sim::{Backend, Simulator};
 use hal6_verify::compare::compare;
@@ -68,6 +71,40 @@ fn the_room_takes_the_stated_clocks_on_a_full_screen() {
     room.play(&mut gpu).unwrap();
     gpu.present().unwrap();
     readme::assert_stated(&format!("{:.2} million clocks", gpu.statistics().core_cycles as f64 / 1e6));
+}
+
+#[test]
+fn a_16_bit_frame_is_shown_from_half_the_words_and_the_timeline_accounts_for_it() {
+    let (mut gpu, mut room) = (gpu(), Scene::load(format!("{REFERENCE}/bench-room.json")).unwrap());
+    room.resize(101, 70).unwrap();
+    room.target.format = TargetFormat::R5G6B5;
+    room.play(&mut gpu).unwrap();
+    let unpacked = gpu.read_color().unwrap();
+    gpu.set_presentation(Presentation::default().with_vsync(false)).unwrap();
+    gpu.reset_statistics().unwrap();
+    room.play(&mut gpu).unwrap();
+    gpu.present().unwrap();
+    let frame = gpu.statistics();
+    assert_eq!(gpu.read_color().unwrap(), unpacked);
+    let rect = Rect { x: 33, y: 5, width: 68, height: 2 };
+    let rows = unpacked.pixels().chunks(101).skip(5).take(2).flat_map(|row| &row[33..]);
+    assert!(gpu.read_color_rect(rect).unwrap().pixels().iter().eq(rows));
+
+    let (clocks, words) = (|phase| frame.phases[phase as usize].1, |user| frame.memory_words[user as usize].1);
+    assert_eq!((words(MemoryUser::TileStores), words(MemoryUser::TileLoads)), (51 * 70, 0));
+    assert_eq!(words(MemoryUser::Vertices), 8 * frame.vertex_misses);
+    let moved: u64 = MemoryUser::ALL.iter().map(|&user| words(user)).sum();
+    assert!(frame.memory_cycles.abs_diff(2 * moved) < 64, "{frame:?}");
+    assert_eq!(clocks(Phase::Sampling), frame.units[Unit::Sampler as usize].busy);
+    assert!(Phase::ALL.iter().all(|&phase| phase == Phase::SetupStall || clocks(phase) > 0), "{frame:?}");
+    let counted: u64 = Phase::ALL.iter().map(|&phase| clocks(phase)).sum();
+    assert!((frame.core_cycles - 2000..frame.core_cycles).contains(&counted), "{frame:?}");
+
+    // Clearing the first tile hid set-up's latency. A small tile is cleared sooner.
+    room.resize(8, 8).unwrap();
+    room.play(&mut gpu).unwrap();
+    gpu.read_color().unwrap();
+    assert!(gpu.statistics().phases[Phase::SetupStall as usize].1 > 1000);
 }
 
 #[test]

@@ -15,28 +15,28 @@ record! {
     }
 }
 
-/// A primitive with fewer than three corners repeats its last.
+/// A primitive with fewer than three corners repeats its last. `T` is whatever describes a corner.
 #[derive(LogicBlock, Default)]
-pub struct Assembly {
+pub struct Assembly<T: Synth = Corner> {
     pub clock: Signal<In, Clock>,
     pub start: Signal<In, bool>,
     pub topology: Signal<In, Topology>,
-    pub corner: Signal<In, Corner>,
+    pub corner: Signal<In, T>,
     /// `corner` is taken.
     pub step: Signal<In, bool>,
     /// With it, these are a primitive. The one that gives flat shading its colours is first.
     pub complete: Signal<Out, bool>,
-    pub first: Signal<Out, Corner>,
-    pub second: Signal<Out, Corner>,
-    pub third: Signal<Out, Corner>,
-    older: DFF<Corner>,
-    old: DFF<Corner>,
+    pub first: Signal<Out, T>,
+    pub second: Signal<Out, T>,
+    pub third: Signal<Out, T>,
+    older: DFF<T>,
+    old: DFF<T>,
     /// How many of those two are in use.
     held: DFF<U<2>>,
     odd: DFF<bool>,
 }
 
-impl Logic for Assembly {
+impl<T: Synth> Logic for Assembly<T> {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, older, old, held, odd);

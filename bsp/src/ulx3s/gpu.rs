@@ -13,7 +13,7 @@ use crate::ft232h::{Driven, Sensed};
 use crate::sdram::Pins;
 use crate::video::{Mode, Pixel};
 
-/// The core, configured for this board.
+/// The core alone, with this board's rates, for a design that has a display controller of its own.
 pub fn core(rates: Rates) -> Core {
     Core::new(BoardInfo::wide(rates.clock_hz, rates.baud))
 }
@@ -73,7 +73,7 @@ impl Gpu {
             memory_passed: Signal::default(),
             report: Delay::default(),
             links: Links::default(),
-            core: core(rates),
+            core: Core::with_rgb565_display(BoardInfo::wide(rates.clock_hz, rates.baud)),
             memory: MemorySystem::new(rates.clock_hz / 1_000_000, power_up_microseconds, Mode::VGA),
         }
     }

@@ -82,6 +82,8 @@ impl Logic for Fetcher {
         self.burst.d.next.last = self.last.val();
         if self.picture.val().packed {
             self.burst.d.next.last = ((self.last.val() | 3) - (self.last.val() >> 2) - 1).into();
+        } else if self.picture.val().rgb565 {
+            self.burst.d.next.last = (self.last.val() >> 1).into();
         }
         self.memory.burst.next = self.burst.q.val();
         self.memory.request.next = self.step.q.val() == FetchStep::Request;
@@ -112,6 +114,8 @@ impl Logic for Fetcher {
                     self.column_offset.d.next = (self.column_offset.q.val() + 32).into();
                     if self.picture.val().packed {
                         self.column_offset.d.next = (self.column_offset.q.val() + 24).into();
+                    } else if self.picture.val().rgb565 {
+                        self.column_offset.d.next = (self.column_offset.q.val() + 16).into();
                     }
                     if self.ends_row.q.val() {
                         self.column_offset.d.next = 0.into();

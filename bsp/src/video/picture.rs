@@ -13,6 +13,8 @@ record! {
         last_y: U<10>,
         /// It has three words for four pixels.
         packed: bool,
+        /// It has one word for two pixels.
+        rgb565: bool,
         /// Each pixel covers 2×2 of the screen's, so each row is given twice.
         doubled: bool,
     }

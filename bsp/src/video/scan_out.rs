@@ -152,9 +152,12 @@ impl Logic for ScanOut {
             self.pending_address.d.next = self.screen.q.val();
             self.pending.d.next.stride = (self.frame.val().last_x + 1).into();
             self.pending.d.next.packed = self.frame.val().packed;
+            self.pending.d.next.rgb565 = self.display.q.val().rgb565;
             self.pending.d.next.doubled = self.display.q.val().doubled;
             if self.frame.val().packed {
                 self.pending.d.next.stride = ((self.frame.val().last_x | 3) - (self.frame.val().last_x >> 2)).into();
+            } else if self.display.q.val().rgb565 {
+                self.pending.d.next.stride = ((self.frame.val().last_x >> 1) + 1).into();
             }
             self.pending.d.next.last_x = self.column_limit.val();
             if self.frame.val().last_x < self.column_limit.val() {

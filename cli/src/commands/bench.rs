@@ -11,7 +11,7 @@ use crate::failure::Result;
 use crate::input::{SceneOptions, short_name};
 use crate::output::say;
 use crate::rates::{CAMERA_STEP, Rate};
-use crate::{bench_level, bundled, progress};
+use crate::{bench_level, bundled, progress, timeline};
 
 #[derive(clap::Args)]
 #[command(mut_arg("size", |size| size.requires("inputs")))]
@@ -111,6 +111,7 @@ impl Bench<'_> {
         for unit in &frame.units {
             line([unit.name, &percent(unit.busy), &percent(unit.starved), &percent(unit.blocked)]);
         }
+        timeline::lines(&frame).into_iter().for_each(say);
         say("");
         Ok(frame)
     }

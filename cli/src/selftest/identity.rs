@@ -3,7 +3,6 @@
 use hal6_bsp::{BAUD_RATES, Board};
 use hal6_driver::{Link, LinkKind, Transport};
 use hal6_protocol::VERSION;
-use hal6_protocol::extended::REVISION;
 use hal6_protocol::packet::{BoardInfo, Profile};
 
 use super::diagnosis::{Diagnosis, Outcome};
@@ -80,7 +79,7 @@ impl Identified {
                 format!("give --baud {baud} to this and every other command"),
             ));
         }
-        if board.description().sdram.is_some() && self.revision < REVISION {
+        if board.description().sdram.is_some() && self.revision == 0 {
             return Err(Diagnosis::new(
                 "the bitstream is from an earlier release, which does not calibrate its SDRAM",
                 "build and load it again, with `hal6 synth` and `hal6 flash`",

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use hal6_api::{Device, Format, Result, Target};
 use hal6_driver::{Gpu, Link, Transport};
+use hal6_protocol::extended::NO_RGB565_DISPLAY;
+use hal6_protocol::packet::{Decoder, Kind, Packet};
 use hal6_scene::Scene;
 use hal6_sim::{Backend, Board, Simulator};
 use hal6_verify::sketch::{Sketch, texture, tl};
@@ -53,6 +55,17 @@ impl Recording {
         })
     }
 
+    /// The exported core does not know its display controller, and says so in its `Identity`.
+    fn with_another_display(mut self) -> Self {
+        let mut decoder = Decoder::default();
+        let bytes = self.received.split_whitespace().map(|byte| u8::from_str_radix(byte, 16).unwrap());
+        let mut packets = Vec::from_iter(bytes.filter_map(|byte| decoder.push(byte)));
+        assert_eq!(packets[0].kind, Kind::Identity);
+        *packets[0].body.last_mut().unwrap() |= NO_RGB565_DISPLAY << 24;
+        self.received = packets.iter().flat_map(Packet::encode).map(|byte| format!("{byte:02x} ")).collect();
+        self
+    }
+
     /// `design` is a file in the folder, with the options that `icarus.v` needs for it.
     fn assert_same_in_icarus(&self, folder: &Folder, design: &str) {
         folder.write("bench.v", include_str!("icarus.v"));
@@ -92,7 +105,9 @@ fn the_compact_core_draws_a_frame() {
 #[test]
 fn the_wide_core_answers_and_keeps_words_in_the_sdram() {
     let folder = exported(Board::Ulx3s);
-    Recording::of(Board::Ulx3s, greet).assert_same_in_icarus(&folder, "-DCORE -DWIDE hal6_core.v");
+    Recording::of(Board::Ulx3s, greet)
+        .with_another_display()
+        .assert_same_in_icarus(&folder, "-DCORE -DWIDE hal6_core.v");
     let recording = Recording::of(Board::Ulx3s, |recording| {
         let mut link = Link::connect(recording).unwrap();
         link.write_memory(1000, &[0x1234_5678, 0x7e7d_00ff]).unwrap();

@@ -2,12 +2,14 @@
 //!
 //! Storing depth costs as much as storing colour, and most frames never look at it again. So a
 //! frame keeps its draws, stores only colour, and is drawn again if its depth is wanted after all.
-//! In the same way a frame that is only presented is packed, without its alpha.
+//! In the same way a frame that is only presented is packed, without its alpha: in 24 bits a pixel, or in 16 if the
+//! target has no more.
 
 use std::sync::Arc;
 
 use hal6_api::{Clear, Color, DepthBuffer, DepthStencil, Result, State, Target, TargetFormat};
 use hal6_protocol::command;
+use hal6_protocol::extended::DisplayFrame;
 
 use super::profile::Profile;
 use crate::Transport;
@@ -59,9 +61,9 @@ pub struct Frame {
     draws: Vec<PreparedDraw>,
     /// The colours after the first so many draws.
     rendered: Option<(Contents, usize)>,
-    /// The draws have been rendered packed, for the screen; and that buffer, if there has been no draw since.
+    /// The draws have been rendered packed, for the screen; and that buffer and its layout, if there has been no draw since.
     presented: bool,
-    packed: Option<Arc<Block>>,
+    packed: Option<(Arc<Block>, DisplayFrame)>,
     /// A frame has been shown unpacked without vertical sync. Later ones are too, since a change blanks the screen.
     stays_unpacked: bool,
     /// The program has drawn more after reading this frame back, and so is likely to again.
@@ -173,14 +175,15 @@ impl Frame {
             && let Profile::Wide(board) = board
         {
             self.presented = true;
-            self.packed = self.in_one_pass(board, self.packed_layout(), true)?;
+            let layout = self.packed_layout(board.link.shows_rgb565());
+            self.packed = self.in_one_pass(board, layout, true)?.map(|block| (block, layout));
             if self.packed.is_some() {
                 return Ok(());
             }
         }
         match board {
             Profile::Wide(board) if self.packed.is_some() => {
-                self.packed.iter().try_for_each(|block| board.show(block, self.packed_layout()))
+                self.packed.iter().try_for_each(|(block, layout)| board.show(block, *layout))
             }
             Profile::Wide(wide) => {
                 self.stays_unpacked = !wide.presentation.vsync;
@@ -191,9 +194,9 @@ impl Frame {
     }
 
     /// The address and the layout of the packed colours, if they are all that the target holds.
-    pub fn opaque_screen(&self) -> Option<(u32, command::Frame)> {
-        let block = self.packed.as_ref().filter(|_| !self.target.format.has_alpha())?;
-        Some((block.address, self.packed_layout()))
+    pub fn opaque_screen(&self) -> Option<(u32, DisplayFrame)> {
+        let (block, layout) = self.packed.as_ref().filter(|_| !self.target.format.has_alpha())?;
+        Some((block.address, *layout))
     }
 
     /// Finishes drawing, and gives the colour buffer. The compact profile's tiles are shown to `arrived` meanwhile.
@@ -255,7 +258,7 @@ impl Frame {
     fn in_one_pass(
         &self,
         board: &mut Board<impl Transport>,
-        layout: command::Frame,
+        layout: DisplayFrame,
         show: bool,
     ) -> Result<Option<Arc<Block>>> {
         let attempt = board.allocate((layout.row_words() * self.target.height) as usize).map(Arc::new);
@@ -330,29 +333,24 @@ impl Frame {
         }
     }
 
-    /// The `Frame` register's size.
-    fn extent(&self) -> command::Frame {
-        command::Frame {
-            last_x: (self.target.width - 1).into(),
-            last_y: (self.target.height - 1).into(),
-            ..Default::default()
-        }
+    /// The layout of a colour buffer with a word for each pixel.
+    fn extent(&self) -> DisplayFrame {
+        let (last_x, last_y) = ((self.target.width - 1).into(), (self.target.height - 1).into());
+        DisplayFrame { frame: command::Frame { last_x, last_y, ..Default::default() }, ..Default::default() }
     }
 
-    fn packed_layout(&self) -> command::Frame {
-        command::Frame { packed: true, ..self.extent() }
+    /// The smallest layout that the board can show.
+    fn packed_layout(&self, shows_rgb565: bool) -> DisplayFrame {
+        let mut layout = self.extent();
+        layout.rgb565 = self.target.format == TargetFormat::R5G6B5 && shows_rgb565;
+        layout.frame.packed = !layout.rgb565;
+        layout
     }
 
     /// One pass over the tiles.
-    fn pass<'a>(
-        &self,
-        layout: command::Frame,
-        color: &'a Arc<Block>,
-        depth: Option<&'a Block>,
-        show: bool,
-    ) -> Pass<'a> {
+    fn pass<'a>(&self, layout: DisplayFrame, color: &'a Arc<Block>, depth: Option<&'a Block>, show: bool) -> Pass<'a> {
         let ((load_color, color_source), (load_depth, depth_source)) = (self.color.source(), self.depth.source());
-        let frame = command::Frame { load_color, load_depth, store_depth: depth.is_some(), ..layout };
-        Pass { frame, sources: [color_source, depth_source], color, depth, show }
+        let frame = command::Frame { load_color, load_depth, store_depth: depth.is_some(), ..layout.frame };
+        Pass { layout: DisplayFrame { frame, ..layout }, sources: [color_source, depth_source], color, depth, show }
     }
 }

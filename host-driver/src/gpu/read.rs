@@ -1,7 +1,7 @@
 //! Reads a rectangle of a finished buffer, wherever that is kept.
 
 use hal6_api::{Color, Rect, Result, Target};
-use hal6_protocol::command;
+use hal6_protocol::extended::DisplayFrame;
 
 use super::frame::Contents;
 use crate::Transport;
@@ -28,16 +28,36 @@ pub fn words(
     Ok(())
 }
 
-/// The colours of a rectangle of a packed buffer, which has no alpha.
-pub fn packed(link: &mut Link<impl Transport>, address: u32, layout: command::Frame, rect: Rect) -> Result<Vec<u32>> {
-    let (first_group, stride) = (rect.x / 4, layout.row_words());
-    let length = 3 * ((rect.x + rect.width).div_ceil(4) - first_group) as usize;
-    let mut words = vec![0; length * rect.height as usize];
-    let take = |offset: usize, run: &[u32]| words[offset..][..run.len()].copy_from_slice(run);
-    link.read_rows(address + rect.y * stride + 3 * first_group, [length, rect.height as usize], stride as usize, take)?;
+/// The colours of a rectangle of a packed or 16-bit buffer, which has no alpha.
+pub fn packed(link: &mut Link<impl Transport>, address: u32, layout: DisplayFrame, rect: Rect) -> Result<Vec<u32>> {
+    if layout.rgb565 {
+        groups(link, address, layout, rect, |&[word]| [word as u16, (word >> 16) as u16].map(widen_565))
+    } else {
+        groups(link, address, layout, rect, |&[a, b, c]| [a, b, c, a >> 24 | b >> 24 << 8 | c >> 24 << 16])
+    }
+}
 
-    let group =
-        |&[a, b, c]: &[u32; 3]| [a, b, c, a >> 24 | b >> 24 << 8 | c >> 24 << 16].map(|rgb| rgb | Color::BLACK.0);
-    let rows = words.chunks(length).map(|row| row.as_chunks().0.iter().flat_map(group));
-    Ok(rows.flat_map(|row| row.skip(rect.x as usize % 4).take(rect.width as usize)).collect())
+/// Widens each channel by bit replication.
+fn widen_565(pixel: u16) -> u32 {
+    let [r, g, b] = [pixel >> 11, pixel >> 5 & 63, pixel & 31].map(|code| code as u8);
+    Color::rgb(r << 3 | r >> 2, g << 2 | g >> 4, b << 3 | b >> 2).0
+}
+
+/// Reads a rectangle of a buffer whose rows are groups of so many words and pixels.
+fn groups<const WORDS: usize, const PIXELS: usize>(
+    link: &mut Link<impl Transport>,
+    address: u32,
+    layout: DisplayFrame,
+    rect: Rect,
+    unpack: impl Fn(&[u32; WORDS]) -> [u32; PIXELS],
+) -> Result<Vec<u32>> {
+    let [x, y, width, height, stride] =
+        [rect.x, rect.y, rect.width, rect.height, layout.row_words()].map(|n| n as usize);
+    let length = WORDS * ((x + width).div_ceil(PIXELS) - x / PIXELS);
+    let mut words = vec![0; length * height];
+    let take = |offset: usize, run: &[u32]| words[offset..][..run.len()].copy_from_slice(run);
+    link.read_rows(address + (y * stride + x / PIXELS * WORDS) as u32, [length, height], stride, take)?;
+
+    let rows = words.chunks(length).map(|row| row.as_chunks().0.iter().flat_map(&unpack));
+    Ok(rows.flat_map(|row| row.skip(x % PIXELS).take(width)).map(|rgb| rgb | Color::BLACK.0).collect())
 }

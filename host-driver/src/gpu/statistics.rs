@@ -1,6 +1,7 @@
 //! What the hardware and the link have done, from the board's own counters.
 
 use hal6_protocol::layout::Packed;
+use hal6_protocol::timeline::{MemoryUser, Phase};
 
 use crate::link::{Link, Traffic};
 use crate::{LinkKind, Transport};
@@ -30,6 +31,11 @@ pub struct Statistics {
     pub underruns: u64,
     /// How each unit spent `core_cycles`, in the order of the pipeline. The compact profile does not count that.
     pub units: Vec<UnitStatistics>,
+    /// The clocks of each phase. The rest of `core_cycles` is spent on commands. It is empty if the board does not count
+    /// them: the compact profile, or a bitstream before revision 2.
+    pub phases: Vec<(Phase, u64)>,
+    /// The words of memory that each client moved during `core_cycles`, on a board that counts phases.
+    pub memory_words: Vec<(MemoryUser, u64)>,
     /// What crossed the link.
     pub traffic: Traffic,
     /// The core's clock.

@@ -4,6 +4,7 @@ use hal6_api::Result;
 use hal6_protocol::command::{MAX_COUNT, Opcode};
 use hal6_protocol::compact::{Order, Store, Verb};
 use hal6_protocol::diagnostics::{MEMORY_REPORT, MemoryReport};
+use hal6_protocol::extended::NO_RGB565_DISPLAY;
 use hal6_protocol::layout::Packed;
 use hal6_protocol::packet::{Profile, from_words};
 
@@ -17,7 +18,7 @@ const NOP_BITS: u32 = 0x0707_0707;
 impl<T: Transport> Link<T> {
     /// The revision of the protocol that the board has.
     pub fn revision(&self) -> u32 {
-        self.session.revision
+        self.session.revision & !NO_RGB565_DISPLAY
     }
 
     /// What a wide board of revision 1 or later found when it tested its memory.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use hal6_api::Result;
 use hal6_protocol::command::Opcode;
-use hal6_protocol::extended::{CopyMode, CopySize, Extended, Frames, Work};
+use hal6_protocol::extended::{CopyMode, CopySize, Extended, Frames, NO_RGB565_DISPLAY, RGB565_REVISION, Work};
 use hal6_protocol::layout::Packed;
 
 use super::Link;
@@ -58,7 +58,12 @@ impl FrameLog {
 impl<T: Transport> Link<T> {
     /// Whether the board has the extended commands.
     pub(crate) fn is_extended(&self) -> bool {
-        self.session.revision >= 1
+        self.revision() >= 1
+    }
+
+    /// Whether the board can store and show a colour buffer of 16-bit pixels.
+    pub(crate) fn shows_rgb565(&self) -> bool {
+        self.revision() >= RGB565_REVISION && self.session.revision & NO_RGB565_DISPLAY == 0
     }
 
     /// Starts work in the background.

@@ -15,6 +15,7 @@ use hal6_protocol::command::{Counter, MAX_COUNT, Opcode, Register, Task, Unit};
 use hal6_protocol::extended::{Extended, Work};
 use hal6_protocol::layout::Packed;
 use hal6_protocol::packet::BoardInfo;
+use hal6_protocol::timeline;
 
 pub(crate) use self::encode::Command;
 use self::encode::header;
@@ -55,6 +56,11 @@ pub struct Progress {
 pub struct Counters(Vec<u32>);
 
 impl Counters {
+    /// Every counter, in the order of their numbers.
+    pub(crate) fn all(&self) -> &[u32] {
+        &self.0
+    }
+
     /// One counter.
     pub fn get(&self, counter: Counter) -> u32 {
         self.0[counter as usize]
@@ -177,9 +183,14 @@ impl<T: Transport> Link<T> {
         self.read(reads.collect(), None, take)
     }
 
+    /// The number of counters that the board has.
+    pub(crate) fn counter_count(&self) -> usize {
+        if self.revision() >= timeline::TIMELINE_REVISION { timeline::COUNTERS } else { timeline::FIRST_PHASE }
+    }
+
     /// Reads every counter, once all earlier commands have run.
     pub fn read_counters(&mut self) -> Result<Counters> {
-        self.read_first_counters(Counter::ALL.len() + 3 * Unit::ALL.len(), None).map(Counters)
+        self.read_first_counters(self.counter_count(), None).map(Counters)
     }
 
     /// Finds out whether the arena has overflowed. The board goes on to start `work` without waiting for the host.

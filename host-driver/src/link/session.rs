@@ -50,6 +50,7 @@ struct Poll {
 pub struct Session<T> {
     pub transport: T,
     pub info: BoardInfo,
+    /// With the flag that shares its byte.
     pub revision: u32,
     pub traffic: Traffic,
     pub frames: FrameLog,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use hal6_api::Result;
 use hal6_protocol::command::{Counter, Task, Unit};
+use hal6_protocol::timeline::{FIRST_MEMORY_USER, FIRST_PHASE, MemoryUser, Phase};
 
 use crate::link::{Counters, Link, Traffic};
 use crate::{Statistics, Transport, UnitStatistics};
@@ -15,7 +16,7 @@ pub struct CounterTotals {
     /// The board has been given work since the counters were read.
     pub is_behind: bool,
     read_at: Duration,
-    /// Each counter's sum, and its last reading: the events, then three for each unit.
+    /// Each counter's sum, and its last reading.
     sums: Vec<(u64, u32)>,
     traffic_before: Traffic,
 }
@@ -24,7 +25,7 @@ impl CounterTotals {
     /// Starts from zero.
     pub fn start(link: &mut Link<impl Transport>) -> Result<Self> {
         link.run(Task::ResetCounters)?;
-        let sums = vec![(0, 0); Counter::ALL.len() + 3 * Unit::ALL.len()];
+        let sums = vec![(0, 0); link.counter_count()];
         Ok(Self { is_behind: false, read_at: link.transport().now(), sums, traffic_before: link.traffic() })
     }
 
@@ -37,10 +38,7 @@ impl CounterTotals {
     pub fn update(&mut self, link: &mut Link<impl Transport>) -> Result<Counters> {
         let counters = link.read_counters()?;
         (self.is_behind, self.read_at) = (false, link.transport().now());
-        let events = Counter::ALL.iter().map(|&counter| counters.get(counter));
-        for ((sum, last), now) in
-            self.sums.iter_mut().zip(events.chain(Unit::ALL.iter().flat_map(|&unit| counters.unit(unit))))
-        {
+        for ((sum, last), &now) in self.sums.iter_mut().zip(counters.all()) {
             *sum += u64::from(now.wrapping_sub(std::mem::replace(last, now)));
         }
         Ok(counters)
@@ -48,6 +46,7 @@ impl CounterTotals {
 
     pub fn statistics(&self, link: &Link<impl Transport>) -> Statistics {
         let sum = |counter: Counter| self.sums[counter as usize].0;
+        let sums_from = |first: usize| self.sums.iter().skip(first).map(|&(sum, _)| sum);
         let units = Unit::DESCRIPTION.parts.iter().zip(self.sums[Counter::ALL.len()..].as_chunks().0);
         Statistics {
             core_cycles: sum(Counter::Cycles),
@@ -66,6 +65,8 @@ impl CounterTotals {
                     blocked,
                 })
                 .collect(),
+            phases: Phase::ALL.iter().copied().zip(sums_from(FIRST_PHASE)).collect(),
+            memory_words: MemoryUser::ALL.iter().copied().zip(sums_from(FIRST_MEMORY_USER)).collect(),
             ..Statistics::default()
         }
         .with_link(link, self.traffic_before)

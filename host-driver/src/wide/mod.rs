@@ -63,7 +63,7 @@ impl From<BoardError> for Error {
 
 /// One pass over the tiles: what they start from, and where they go.
 pub struct Pass<'a> {
-    pub frame: Frame,
+    pub layout: DisplayFrame,
     /// The words for `ColorSource` and `DepthSource`.
     pub sources: [u32; 2],
     pub color: &'a Arc<Block>,
@@ -200,9 +200,9 @@ impl<T: Transport> Board<T> {
     }
 
     /// The `Frame` register, with the options of a flip.
-    fn display(&self, frame: Frame) -> u32 {
+    fn display(&self, layout: DisplayFrame) -> u32 {
         let Presentation { vsync, doubled, .. } = self.presentation;
-        DisplayFrame { frame, immediate: !vsync && self.link.is_extended(), doubled }.word()
+        DisplayFrame { immediate: !vsync && self.link.is_extended(), doubled, ..layout }.word()
     }
 
     /// Refuses a draw whose textures and vertices could never be in memory together, beside a target of so many pixels.
@@ -236,7 +236,7 @@ impl<T: Transport> Board<T> {
             self.link.push_all(draws.iter().zip(&addresses).flat_map(|(draw, at)| writer.draw(draw, at, |_| true)))?;
         }
         let mut registers = vec![
-            (Register::Frame, self.display(pass.frame)),
+            (Register::Frame, self.display(pass.layout)),
             (Register::ColorSource, pass.sources[0]),
             (Register::DepthSource, pass.sources[1]),
             (Register::ColorBuffer, pass.color.address),
@@ -255,7 +255,7 @@ impl<T: Transport> Board<T> {
         } else if !self.overlaps() || self.counters.is_due(&self.link) {
             self.link.start(work)?;
             self.check_arena()?;
-        } else if arena_bound(draws, pass.frame) <= u64::from(arena.words) {
+        } else if arena_bound(draws, pass.layout.frame) <= u64::from(arena.words) {
             self.link.start(work)?;
         } else if self.link.read_overflow_and_start(work)? {
             return Err(BoardError::OutOfMemory);
@@ -271,9 +271,9 @@ impl<T: Transport> Board<T> {
     }
 
     /// Shows a colour buffer that has been drawn already.
-    pub fn show(&mut self, color: &Arc<Block>, frame: Frame) -> Result<(), Error> {
+    pub fn show(&mut self, color: &Arc<Block>, layout: DisplayFrame) -> Result<(), Error> {
         self.fence()?;
-        self.set_registers(&[(Register::Frame, self.display(frame)), (Register::Screen, color.address)])?;
+        self.set_registers(&[(Register::Frame, self.display(layout)), (Register::Screen, color.address)])?;
         self.heap.hold_frees();
         match self.link.is_extended() {
             true => self.link.start(Work { render: false, flip: true })?,

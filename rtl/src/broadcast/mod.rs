@@ -13,6 +13,9 @@ use hal6_protocol::state::{GlobalWord, StageWord};
 /// Names one of the primitives in flight, whose attributes wait in the units' own memories.
 pub type Slot = U<4>;
 
+/// A bit for each slot: which of the two copies of the stages' state its primitive uses.
+pub(crate) type SlotContexts = U<{ 1 << Slot::WIDTH }>;
+
 codes! {
     /// The parts of a state block.
     pub enum StatePart {
@@ -48,7 +51,7 @@ record! {
         value: U<36>,
     }
 
-    /// A word of pixel state, broadcast for one clock while no fragment is in flight.
+    /// A word of pixel state, broadcast for one clock while no fragment in flight depends on what it replaces.
     pub struct StateWrite {
         /// Which part of the block the word is in.
         part: StatePart,
@@ -56,7 +59,7 @@ record! {
         global: GlobalWord,
         /// Which of a stage's words it is.
         of_stage: StageWord,
-        /// The stage, or the row of the stipple pattern.
+        /// The stage, plus 8 for the second context; or the row of the stipple pattern.
         index: U<5>,
         /// The word.
         value: Word,

@@ -33,13 +33,10 @@ record! {
         literal: bool,
         missed: bool,
     }
-
-    /// Which 8 words of memory a line holds.
-    struct Tag {
-        address: U<13>,
-        valid: bool,
-    }
 }
+
+/// Which 8 words of memory a line holds.
+type Tag = U<13>;
 
 /// Splits descriptors into words, and finds which of them start a new line.
 #[derive(LogicBlock, Default)]
@@ -53,17 +50,18 @@ struct Tags {
     valid: Signal<Out, bool>,
     descriptor: DFF<Descriptor>,
     have: DFF<bool>,
-    /// Counts down through the lines while they are forgotten.
-    sweep: DFF<U<8>>,
+    /// A bit for each line whose tag is valid. They are registers, so that all can be cleared in one clock.
+    valid_lines: DFF<U<128>>,
     going: DFF<bool>,
     word: Signal<Local, JobWord>,
     word_1: DFF<Wanted>,
     address_1: DFF<Word>,
     writes_1: DFF<bool>,
-    sweeps_1: DFF<bool>,
+    line: Signal<Local, U<7>>,
     tags: SmallRam<Tag, 7>,
     word_2: DFF<Wanted>,
     old_2: DFF<Tag>,
+    old_valid_2: DFF<bool>,
     new_2: DFF<Tag>,
     word_3: DFF<Wanted>,
     valid_3: Delay<bool, { Tags::LATENCY - 1 }>,
@@ -77,10 +75,10 @@ impl Tags {
 impl Logic for Tags {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, descriptor, have, sweep, going, word_1, address_1, writes_1, sweeps_1);
-        dff_setup!(self, clock, word_2, old_2, new_2, word_3);
+        dff_setup!(self, clock, descriptor, have, valid_lines, going, word_1, address_1, writes_1);
+        dff_setup!(self, clock, word_2, old_2, old_valid_2, new_2, word_3);
         clock!(self, clock, tags, valid_3);
-        self.going.d.next = !self.stall.val() && !self.sweep.q.val().get_bit(7) && !self.forget.val();
+        self.going.d.next = !self.stall.val();
 
         self.word.next.value = self.descriptor.q.val().value;
         self.word.next.index = self.descriptor.q.val().index;
@@ -102,27 +100,25 @@ impl Logic for Tags {
             self.have.d.next = self.i.valid.val();
         }
 
-        self.sweeps_1.d.next = self.sweep.q.val().get_bit(7);
-        if self.forget.val() {
-            self.sweep.d.next = 255.into();
-        } else if self.sweep.q.val().get_bit(7) {
-            self.sweep.d.next = (self.sweep.q.val() - 1).into();
-            self.address_1.d.next = (self.sweep.q.val() << 3).into();
-            self.writes_1.d.next = true;
-        }
-
         // Hit or miss, the line holds this word afterwards.
-        self.new_2.d.next.address = self.address_1.q.val().get_bits::<13>(10);
-        self.new_2.d.next.valid = !self.sweeps_1.q.val();
-        self.tags.read_address.next = self.address_1.q.val().get_bits::<7>(3);
-        self.tags.write_address.next = self.address_1.q.val().get_bits::<7>(3);
+        self.new_2.d.next = self.address_1.q.val().get_bits::<13>(10);
+        self.line.next = self.address_1.q.val().get_bits::<7>(3);
+        self.old_valid_2.d.next = self.valid_lines.q.val().get_bit(self.line.val().index());
+        if self.forget.val() {
+            self.valid_lines.d.next = 0.into();
+        } else if self.writes_1.q.val() {
+            self.valid_lines.d.next = (self.valid_lines.q.val() | (bits::<128>(1) << self.line.val())).into();
+        }
+        self.tags.read_address.next = self.line.val();
+        self.tags.write_address.next = self.line.val();
         self.tags.write_data.next = self.new_2.d.val();
         self.tags.write_enable.next = self.writes_1.q.val();
         self.old_2.d.next = self.tags.read_data.val();
         self.word_2.d.next = self.word_1.q.val();
 
         self.word_3.d.next = self.word_2.q.val();
-        self.word_3.d.next.missed = !self.word_2.q.val().literal && (self.old_2.q.val() != self.new_2.q.val());
+        self.word_3.d.next.missed =
+            !self.word_2.q.val().literal && (!self.old_valid_2.q.val() || self.old_2.q.val() != self.new_2.q.val());
         self.wanted.next = self.word_3.q.val();
         self.valid.next = self.valid_3.o.val();
     }

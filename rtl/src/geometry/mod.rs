@@ -23,6 +23,7 @@ use hal6_protocol::port::{Port, PortWord, Transformed};
 
 use crate::activity::Activity;
 use crate::broadcast::{ConstantWrite, RegisterWrite};
+use crate::timeline::RunningTask;
 use assembler::Assembler;
 use binner::Binner;
 use engine::{Engines, JobWord};
@@ -61,6 +62,8 @@ pub struct Geometry {
     pub arena_memory: WriteClient,
     /// What the assembler, gather, the engines and the binner are doing.
     pub activity: [Signal<Out, Activity>; 4],
+    /// The task that is running.
+    pub running_task: Signal<Out, RunningTask>,
     /// A pulse for each vertex.
     pub vertex: Signal<Out, bool>,
     /// A pulse for each primitive.
@@ -77,6 +80,7 @@ pub struct Geometry {
 
     registered: DFF<RegisterWrite>,
     transforming: DFF<bool>,
+    assembling: DFF<bool>,
     rendering: DFF<bool>,
     starts_frame: DFF<bool>,
     starts_draw: DFF<bool>,
@@ -99,7 +103,8 @@ pub struct Geometry {
 impl Logic for Geometry {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, registered, transforming, rendering, starts_frame, starts_draw, starts_render, records);
+        dff_setup!(self, clock, registered, transforming, assembling, rendering, records);
+        dff_setup!(self, clock, starts_frame, starts_draw, starts_render);
         dff_setup!(self, clock, job_began, job_ended, transformed, jobs, drained, quiet, quiet_for, running, finished);
         clock!(self, clock, assembler, sequencer, gather, engines, binner, planes);
         self.registered.d.next = self.register.val();
@@ -114,12 +119,12 @@ impl Logic for Geometry {
 
         // Starting. After an overflow the records cannot be trusted, so only `Begin` does anything.
         self.transforming.d.next = self.to_run.val() == Task::Transform;
+        self.assembling.d.next = self.to_run.val() == Task::Assemble;
         self.rendering.d.next = self.to_run.val() == Task::Render;
         self.starts_frame.d.next = self.run.val() && (self.to_run.val() == Task::Begin);
         self.starts_render.d.next = self.run.val() && self.rendering.d.val() && !self.binner.overflow.val();
-        self.starts_draw.d.next = self.run.val()
-            && (self.transforming.d.val() || (self.to_run.val() == Task::Assemble))
-            && !self.binner.overflow.val();
+        self.starts_draw.d.next =
+            self.run.val() && (self.transforming.d.val() || self.assembling.d.val()) && !self.binner.overflow.val();
         if self.starts_draw.q.val() && self.transforming.q.val() {
             self.records.d.next = self.binner.next_record.val();
         }
@@ -174,6 +179,9 @@ impl Logic for Geometry {
         self.done.next = self.finished.q.val();
 
         self.overflow.next = self.binner.overflow.val();
+        self.running_task.next.transform = self.running.q.val() && self.transforming.q.val();
+        self.running_task.next.assemble = self.running.q.val() && self.assembling.q.val();
+        self.running_task.next.render = self.running.q.val() && self.rendering.q.val();
         self.assembled.next = self.assembler.assembled.val();
         self.vertex_missed.next = self.gather.missed.val();
         self.activity[0].next = self.assembler.activity.val();

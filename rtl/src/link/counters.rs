@@ -1,16 +1,21 @@
 //! The performance counters. Each has 6 bits in flip-flops. A sweep visits one counter in each
 //! clock, before those bits can wrap twice, and brings its 32 bits in block RAM up to date.
 
+use hal6_blocks::math::Code;
 use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Counter, Unit};
+use hal6_protocol::timeline::{COUNTERS, FIRST_MEMORY_USER, FIRST_PHASE, MemoryUser, Phase};
 
 use crate::activity::Activity;
 
 /// The units whose activity is counted.
 pub const UNITS: usize = Unit::ALL.len();
 
-/// Every `Counter`, then three for each unit.
-const COUNTERS: usize = Counter::ALL.len() + 3 * UNITS;
+/// A bit for each `Phase`.
+pub type Phases = U<{ Phase::ALL.len() }>;
+
+/// The number of the last counter.
+pub type LastCounter<T> = Code<T, { COUNTERS - 1 }>;
 
 /// The clocks from a visit until the counter's total is read, and until it is written back.
 const READ: usize = RAM_LATENCY + 1;
@@ -30,6 +35,19 @@ record! {
         vertex_missed: bool,
         memory_moved: bool,
         underrun: bool,
+    }
+
+    /// The clients of memory that move a word in this clock: a bit for each `MemoryUser`, in their order.
+    pub struct WordsMoved {
+        commands: bool,
+        indices: bool,
+        vertices: bool,
+        binning: bool,
+        bins: bool,
+        state: bool,
+        textures: bool,
+        tile_loads: bool,
+        tile_stores: bool,
     }
 
     /// A counter, and its value a few clocks ago.
@@ -88,6 +106,8 @@ pub struct Counters {
     pub clock: Signal<In, Clock>,
     pub events: Signal<In, Events>,
     pub activity: [Signal<In, Activity>; UNITS],
+    pub phases: Signal<In, Phases>,
+    pub words_moved: Signal<In, WordsMoved>,
     /// Set all to zero. Held until `cleared`.
     pub clear: Signal<In, bool>,
     pub cleared: Signal<Out, bool>,
@@ -98,6 +118,7 @@ pub struct Counters {
     low: LowBits,
     totals: Ram<Word, 6>,
     visit: DFF<U<6>>,
+    last: LastCounter<U<6>>,
     visited: Delay<U<6>, WRITE>,
     sample: Delay<U<6>, READ>,
     total: DFF<Word>,
@@ -108,6 +129,7 @@ pub struct Counters {
     clearing: DFF<U<6>>,
     flags: Signal<Local, Activity>,
     doing: Signal<Local, U<3>>,
+    moved: Signal<Local, U<{ WordsMoved::WIDTH }>>,
     rising: Signal<Local, U<COUNTERS>>,
 }
 
@@ -131,11 +153,15 @@ impl Logic for Counters {
             }
             self.rising.next = (self.rising.val() | (bits::<COUNTERS>(self.doing.val()) << (9 + 3 * unit))).into();
         }
+        self.moved.next = unsigned_cast(self.words_moved.val());
+        if self.events.val().cycle {
+            self.rising.next = (self.rising.val() | (self.phases.val() << 36) | (self.moved.val() << 45)).into();
+        }
         self.counting.d.next = self.rising.val();
 
         // Step 1: pick a counter's low bits, and read its total.
         self.visit.d.next = (self.visit.q.val() + 1).into();
-        if self.visit.q.val() == 35 {
+        if self.visit.q.val() == self.last.code.val() {
             self.visit.d.next = 0.into();
         }
         self.low.clear.next = self.clear.val();
@@ -170,4 +196,5 @@ impl Logic for Counters {
     }
 }
 
-const _: () = assert!(Events::WIDTH == Counter::ALL.len() && Events::WIDTH == 9 && COUNTERS == 36);
+const _: () = assert!(Events::WIDTH == Counter::ALL.len() && Events::WIDTH == 9 && COUNTERS < 60);
+const _: () = assert!(WordsMoved::WIDTH == MemoryUser::ALL.len() && FIRST_PHASE == 36 && FIRST_MEMORY_USER == 45);

@@ -8,7 +8,7 @@ use hal6_protocol::extended::{Column, Extended, ExtendedHeader, Work};
 use hal6_protocol::packet::{Envelope, Kind};
 
 use super::copier::Copier;
-use super::counters::Reading;
+use super::counters::{LastCounter, Reading};
 use super::dma::Dma;
 use super::list::ListFetcher;
 use super::words::PacketWord;
@@ -94,6 +94,7 @@ pub struct Interpreter {
     /// The position after the last word taken, and after the last command.
     taken: DFF<U<16>>,
     ended: DFF<U<16>>,
+    last_counter: LastCounter<U<9>>,
     dma: Dma,
     words_read: Skid<Word>,
     register_write: DFF<RegisterWrite>,
@@ -304,8 +305,8 @@ impl Logic for Interpreter {
                 } else {
                     // A counter is taken as the sweep passes it; past the last, any will do.
                     self.reply.i.data.next.data = self.reading.val().value;
-                    self.reply.i.valid.next =
-                        self.reading.val().index == self.header.q.val().first || self.header.q.val().first > 35;
+                    self.reply.i.valid.next = self.reading.val().index == self.header.q.val().first
+                        || self.header.q.val().first > self.last_counter.code.val();
                 }
                 self.moving.next = self.reply.i.valid.val() && self.reply.i.ready.val();
                 if self.moving.val() {

@@ -31,7 +31,7 @@ use hal6_protocol::diagnostics::MemoryReport;
 use hal6_protocol::extended::{FIFO_BACKLOG, Frames, Work};
 use hal6_protocol::packet::{BoardInfo, WIDE_BUFFER_LOG};
 
-use self::counters::{Counters, Events, UNITS};
+use self::counters::{Counters, Events, Phases, UNITS, WordsMoved};
 use self::interpreter::Interpreter;
 use self::monitor::Monitor;
 use self::reporter::Reporter;
@@ -93,6 +93,10 @@ pub struct FrontEnd {
     pub memory_moved: Signal<In, bool>,
     /// A screen pixel is late.
     pub underrun: Signal<In, bool>,
+    /// The phase that this clock belongs to, if any.
+    pub phases: Signal<In, Phases>,
+    /// The clients of memory that move a word.
+    pub words_moved: Signal<In, WordsMoved>,
     /// For the host to read as two counters.
     pub memory_report: Signal<In, MemoryReport>,
     /// There is a command to work on, or a byte to send. It lags a byte on `rx` by under 8 clocks.
@@ -107,6 +111,7 @@ pub struct FrontEnd {
     splitter: Splitter,
     transmitter: Transmitter,
     events: DFF<Events>,
+    moved: DFF<WordsMoved>,
     doing: [DFF<Activity>; UNITS],
     working: DFF<bool>,
     /// The bytes of commands that have arrived and not ended.
@@ -119,8 +124,13 @@ pub struct FrontEnd {
 impl FrontEnd {
     /// A front end that introduces its board as `info`, which [`BoardInfo::wide`] makes.
     pub fn new(info: BoardInfo) -> Self {
+        Self::for_display(info, false)
+    }
+
+    /// The same, for a display that may be able to show 16-bit buffers.
+    pub(crate) fn for_display(info: BoardInfo, rgb565_display: bool) -> Self {
         assert_eq!(info.buffer_bytes.value(), 1 << WIDE_BUFFER_LOG, "the receive buffer has another size");
-        let mut front_end = Self { reporter: Reporter::new(info), ..Self::default() };
+        let mut front_end = Self { reporter: Reporter::new(info, rgb565_display), ..Self::default() };
         // A design that is never sent extended commands may leave their inputs open.
         let Self { in_background, rendering, frames, list_reads, copy_writes, .. } = &mut front_end;
         let handshakes =
@@ -129,6 +139,8 @@ impl FrontEnd {
         frames.connect();
         list_reads.data.connect();
         front_end.memory_report.connect();
+        front_end.phases.connect();
+        front_end.words_moved.connect();
         front_end
     }
 }
@@ -136,7 +148,7 @@ impl FrontEnd {
 impl Logic for FrontEnd {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, events, working, backlog, has_room);
+        dff_setup!(self, clock, events, moved, working, backlog, has_room);
         clock!(self, clock, deframer, buffer, joiner, interpreter, counters, monitor, reporter, splitter, transmitter);
 
         // From the host to the pipeline.
@@ -171,6 +183,9 @@ impl Logic for FrontEnd {
         self.events.d.next.memory_moved = self.memory_moved.val() && self.counting.val();
         self.events.d.next.underrun = self.underrun.val();
         self.counters.events.next = self.events.q.val();
+        self.counters.phases.next = self.phases.val();
+        self.moved.d.next = self.words_moved.val();
+        self.counters.words_moved.next = self.moved.q.val();
         self.monitor.events.next = self.events.q.val();
         for unit in 0..UNITS {
             self.doing[unit].clock.next = self.clock.val();

@@ -3,7 +3,7 @@
 
 use hal6_blocks::link::packet::Identity;
 use hal6_blocks::prelude::*;
-use hal6_protocol::extended::{Frames, REVISION};
+use hal6_protocol::extended::{Frames, NO_RGB565_DISPLAY, REVISION};
 use hal6_protocol::packet::{BoardInfo, Envelope, Kind, Status};
 
 use super::words::PacketWord;
@@ -44,8 +44,9 @@ pub struct Reporter {
 }
 
 impl Reporter {
-    pub fn new(info: BoardInfo) -> Self {
-        Self { identity: Identity::of_revision(info, REVISION), ..Self::default() }
+    pub fn new(info: BoardInfo, rgb565_display: bool) -> Self {
+        let flags = if rgb565_display { 0 } else { NO_RGB565_DISPLAY };
+        Self { identity: Identity::of_revision(info, REVISION | flags), ..Self::default() }
     }
 }
 

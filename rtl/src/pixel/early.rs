@@ -27,7 +27,7 @@ const MARGIN: usize = margin(1 + HazardGuard::LATENCY + Interpolator::LATENCY + 
 #[derive(LogicBlock, Default)]
 pub struct EarlyTests {
     pub clock: Signal<In, Clock>,
-    /// Pixel state, written only while no fragment is in flight.
+    /// Pixel state. The words that it uses change only while no fragment is in flight.
     pub state: Signal<In, StateWrite>,
     /// The guard must admit no more fragments.
     pub almost_full: Signal<Out, bool>,

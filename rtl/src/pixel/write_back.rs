@@ -28,7 +28,7 @@ record! {
 #[derive(LogicBlock, Default)]
 pub struct WriteBack {
     pub clock: Signal<In, Clock>,
-    /// Pixel state, written only while no fragment is in flight.
+    /// Pixel state. The words that it uses change only while no fragment is in flight.
     pub state: Signal<In, StateWrite>,
     /// The results of the early tests, for all fragments.
     pub test_results: Rx<TestResult>,

@@ -19,6 +19,7 @@ use crate::memory::TileBuffer;
 use crate::pixel::{EarlyTests, TestResult, WriteBack};
 use crate::raster::{Coverage, EdgeWalker, HazardGuard, Interpolator, Loader};
 use crate::texture::TextureStages;
+use crate::timeline::RenderStalls;
 
 /// Registers that only help a bus across the chip in time.
 const ROUTING_STAGES: usize = 2;
@@ -53,6 +54,8 @@ pub struct Renderer {
     pub combiner_activity: Signal<Out, Activity>,
     /// What the tile buffer is doing with memory.
     pub tiles_activity: Signal<Out, Activity>,
+    /// What the loader is waiting for.
+    pub stalls: Signal<Out, RenderStalls>,
     /// A pulse for each covered pixel.
     pub fragment: Signal<Out, bool>,
     /// A pulse for each miss of the texture cache.
@@ -106,6 +109,7 @@ impl Logic for Renderer {
         Tx::<StageWork>::join(&mut self.early.work, &mut self.stages.i);
         ReadClient::link(&mut self.texture_memory, &mut self.stages.memory);
         self.stages.state.next = self.loader.state.val();
+        self.stages.contexts.next = self.loader.contexts.val();
         self.stages.attribute.next = self.loader.attribute.val();
         self.stages.invalidate.next = self.start.val();
 
@@ -131,6 +135,7 @@ impl Logic for Renderer {
         self.sampler_activity.next = self.stages.sampler_activity.val();
         self.combiner_activity.next = self.stages.combiner_activity.val();
         self.tiles_activity.next = self.tiles.activity.val();
+        self.stalls.next = self.loader.stalls.val();
         self.fragment.next = self.walker.fragment.val();
         self.texture_missed.next = self.stages.missed.val();
     }

@@ -9,7 +9,7 @@ use hal6_blocks::texture::combiner::{Arguments, CombinerChannel, DotProduct, Inp
 use hal6_protocol::state::GlobalWord;
 
 use super::tables::{Combiners, Shapes};
-use super::{FragmentId, Stage, Texel};
+use super::{FragmentId, Stage, StageNumber, Texel};
 use crate::activity::Activity;
 use crate::broadcast::{Global, StateWrite, TABLE_LATENCY};
 use crate::fragment::{StageInputs, StageResult};
@@ -29,8 +29,6 @@ record! {
         current2: Word,
         /// A colour key has matched.
         keyed: bool,
-        /// The fragment.
-        id: FragmentId,
     }
 
     /// What travels beside the arithmetic.
@@ -41,8 +39,6 @@ record! {
         last: bool,
         /// As in [`Carried`].
         keyed: bool,
-        /// As in [`Carried`].
-        id: FragmentId,
     }
 }
 
@@ -51,7 +47,7 @@ record! {
 pub(super) struct Combiner {
     pub clock: Signal<In, Clock>,
     pub state: Signal<In, StateWrite>,
-    pub last_stage: Signal<In, Stage>,
+    pub last_stage: Signal<In, StageNumber>,
     /// A fragment enters the texture stages, with this number and these colours.
     pub arriving: Signal<In, bool>,
     pub id: Signal<In, FragmentId>,
@@ -59,11 +55,16 @@ pub(super) struct Combiner {
     pub texels: Rx<Texel>,
     pub o: Tx<StageResult>,
     pub activity: Signal<Out, Activity>,
-    colors: Ram<StageInputs, 7>,
+    colors: Ram<StageInputs, { FragmentId::WIDTH }>,
     /// A whole group fits.
     carried: DeepFifo<Carried, 7, NO_BACKPRESSURE>,
-    /// The next fragment to start stage 0.
-    fresh: DFF<FragmentId>,
+    /// The stage of the last pass, and its fragment.
+    last_started: DFF<StageNumber>,
+    fragment: DFF<FragmentId>,
+    /// The fragment after that one, and the oldest that has not started its last stage.
+    following: DFF<FragmentId>,
+    group_first: DFF<FragmentId>,
+    stage: Signal<Local, Stage>,
     first: Signal<Local, bool>,
     go: Signal<Local, bool>,
     doing: DFF<Activity>,
@@ -101,7 +102,8 @@ pub(super) struct Combiner {
 impl Logic for Combiner {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, fresh, doing, own_colors, color_operation, alpha_operation, named);
+        dff_setup!(self, clock, last_started, fragment, following, group_first);
+        dff_setup!(self, clock, doing, own_colors, color_operation, alpha_operation, named);
         clock!(self, clock, colors, carried, combiners, shapes, texture_factor, fog_color);
         clock!(self, clock, color_arguments, alpha_arguments, dot);
         clock!(self, clock, texel_at_fetch, texel_at_lookup, texel_at_gather, carried_at_fetch, carried_at_gather);
@@ -116,7 +118,8 @@ impl Logic for Combiner {
         self.colors.write_data.next = self.inputs.val();
 
         // Start a pass, if the fragment's last one has ended.
-        self.first.next = self.texels.data.val().stage == 0;
+        self.stage.next = self.texels.data.val().stage;
+        self.first.next = self.stage.val().number == 0;
         self.go.next = self.texels.valid.val()
             && !self.results.almost_full.val()
             && (self.first.val() || self.carried.o.valid.val());
@@ -126,14 +129,22 @@ impl Logic for Combiner {
         self.doing.d.next.blocked = self.texels.valid.val() && !self.go.val();
         self.activity.next = self.doing.q.val();
         self.sideband_at_fetch.i.next.valid = self.go.val();
-        self.sideband_at_fetch.i.next.last = self.texels.data.val().stage == self.last_stage.val();
+        self.sideband_at_fetch.i.next.last = self.stage.val().number == self.last_stage.val();
         self.sideband_at_fetch.i.next.keyed = self.texels.data.val().keyed || self.carried.o.data.val().keyed;
-        self.sideband_at_fetch.i.next.id = self.carried.o.data.val().id;
         if self.first.val() {
             self.sideband_at_fetch.i.next.keyed = self.texels.data.val().keyed;
-            self.sideband_at_fetch.i.next.id = self.fresh.q.val();
-            if self.go.val() {
-                self.fresh.d.next = (self.fresh.q.val() + 1).into();
+        }
+
+        // Each stage takes the group's fragments in order, from the first.
+        self.fragment.d.next = self.following.q.val();
+        if self.stage.val().number != self.last_started.q.val() {
+            self.fragment.d.next = self.group_first.q.val();
+        }
+        if self.go.val() {
+            self.last_started.d.next = self.stage.val().number;
+            self.following.d.next = (self.fragment.d.val() + 1).into();
+            if self.stage.val().number == self.last_stage.val() {
+                self.group_first.d.next = (self.group_first.q.val() + 1).into();
             }
         }
         self.texel_at_fetch.i.next = self.texels.data.val();
@@ -144,7 +155,7 @@ impl Logic for Combiner {
         self.sideband_at_end.i.next = self.sideband_at_fetch.o.val();
 
         // `FETCH`: read the fragment's colours and the stage's state, and premodulate.
-        self.colors.read_address.next = self.sideband_at_fetch.o.val().id;
+        self.colors.read_address.next = self.fragment.q.val();
         self.own_colors.d.next = self.colors.read_data.val();
         self.combiners.stage.next = self.texel_at_lookup.o.val().stage;
         self.shapes.stage.next = self.texel_at_lookup.o.val().stage;
@@ -160,7 +171,8 @@ impl Logic for Combiner {
         self.named.d.next.fbuffer = unsigned_cast(self.own_colors.q.val().fbuffer);
         self.previous.next = self.carried_at_gather.o.val().current;
         self.named.d.next.current2 = self.carried_at_gather.o.val().current2;
-        if self.texel_at_gather.o.val().stage == 0 {
+        self.stage.next = self.texel_at_gather.o.val().stage;
+        if self.stage.val().number == 0 {
             self.previous.next = unsigned_cast(self.own_colors.q.val().diffuse);
             self.named.d.next.current2 = self.previous.val();
         }
@@ -223,7 +235,6 @@ impl Logic for Combiner {
         self.carried.i.data.next.current = self.gathered.val();
         self.carried.i.data.next.current2 = self.previous_at_end.o.val();
         self.carried.i.data.next.keyed = self.sideband_at_end.o.val().keyed;
-        self.carried.i.data.next.id = self.sideband_at_end.o.val().id;
         self.results.i.valid.next = self.sideband_at_end.o.val().valid && self.sideband_at_end.o.val().last;
         self.results.i.data.next.color = unsigned_cast(self.gathered.val());
         self.results.i.data.next.specular = self.specular_at_end.o.val();

@@ -34,17 +34,25 @@ pub use hal6_blocks::{
 };
 
 use crate::activity::Activity;
-use crate::broadcast::{AttributeWrite, StateWrite};
+use crate::broadcast::{AttributeWrite, SlotContexts, StateWrite};
 use crate::fragment::{StageResult, StageWork};
 use hal6_blocks::prelude::*;
 
 /// The number of a texture stage.
-type Stage = U<3>;
+type StageNumber = U<3>;
 
 /// Fragments are numbered as they come. The number is a fragment's address in the memories where it waits.
-type FragmentId = U<7>;
+type FragmentId = U<8>;
 
 record! {
+    /// A texture stage of one draw. It is the address of that stage's words in the tables.
+    struct Stage {
+        /// Which of the draw's stages it is.
+        number: StageNumber,
+        /// Which of the two copies of the stages' state the draw uses.
+        context: bool,
+    }
+
     /// What the sampler gives the combiner for one pass.
     struct Texel {
         /// The filtered colour. It means nothing if the stage has no texture.
@@ -56,12 +64,15 @@ record! {
     }
 }
 
-/// Runs the live stages on each fragment. It holds at most 125 fragments.
+/// Runs the live stages on each fragment. It holds at most 253 fragments.
 #[derive(LogicBlock, Default)]
 pub(crate) struct TextureStages {
     pub clock: Signal<In, Clock>,
-    /// Pixel state, written only while the unit is empty.
+    /// Pixel state. Global words change only while the unit is empty, and a stage's only in a context that no fragment in
+    /// it uses.
     pub state: Signal<In, StateWrite>,
+    /// The context of each slot.
+    pub contexts: Signal<In, SlotContexts>,
     /// Attributes, written only to slots that have no fragment in the unit.
     pub attribute: Signal<In, AttributeWrite>,
     /// Forget cached texels and palettes; only while the unit is empty. Until the next pulse, the
@@ -81,6 +92,7 @@ pub(crate) struct TextureStages {
     pub missed: Signal<Out, bool>,
     state_write: DFF<StateWrite>,
     attribute_write: DFF<AttributeWrite>,
+    slot_contexts: DFF<SlotContexts>,
     sequencer: Sequencer,
     sampler: Sampler,
     combiner: Combiner,
@@ -89,13 +101,15 @@ pub(crate) struct TextureStages {
 impl Logic for TextureStages {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, state_write, attribute_write);
+        dff_setup!(self, clock, state_write, attribute_write, slot_contexts);
         clock!(self, clock, sequencer, sampler, combiner);
         self.state_write.d.next = self.state.val();
         self.attribute_write.d.next = self.attribute.val();
+        self.slot_contexts.d.next = self.contexts.val();
 
         self.i.ready.next = self.sequencer.i.ready.val();
         self.sequencer.state.next = self.state_write.q.val();
+        self.sequencer.slot_contexts.next = self.slot_contexts.q.val();
         self.sequencer.i.valid.next = self.i.valid.val();
         self.sequencer.i.data.next = self.i.data.val().barycentrics;
         self.sequencer.enable.next = !self.sampler.almost_full.val();

@@ -7,8 +7,8 @@
 use hal6_blocks::prelude::*;
 use hal6_protocol::state::{GlobalWord, PixelState};
 
-use super::{FragmentId, Stage};
-use crate::broadcast::{Global, StateWrite};
+use super::{FragmentId, Stage, StageNumber};
+use crate::broadcast::{Global, SlotContexts, StateWrite};
 use crate::fragment::Barycentrics;
 
 record! {
@@ -26,6 +26,7 @@ record! {
 pub struct Sequencer {
     pub clock: Signal<In, Clock>,
     pub state: Signal<In, StateWrite>,
+    pub slot_contexts: Signal<In, SlotContexts>,
     pub i: Rx<Barycentrics>,
     /// The number of the fragment on offer.
     pub id: Signal<Out, FragmentId>,
@@ -36,9 +37,11 @@ pub struct Sequencer {
     pub pass: Signal<Out, Pass>,
     /// The barycentrics of the last clock's `pass`.
     pub barycentrics: Signal<Out, Barycentrics>,
-    pub last_stage: Signal<Out, Stage>,
+    pub last_stage: Signal<Out, StageNumber>,
     pixel: Global<PixelState, { GlobalWord::Pixel as usize }>,
-    waiting: Ram<Barycentrics, 7>,
+    waiting: Ram<Barycentrics, { FragmentId::WIDTH }>,
+    /// Each fragment's context, which is needed a clock before its barycentrics.
+    contexts: SmallRam<bool, { FragmentId::WIDTH }>,
     /// The next number to give out, the last one given out, and the oldest still in use.
     unused: DFF<FragmentId>,
     newest: DFF<FragmentId>,
@@ -46,13 +49,14 @@ pub struct Sequencer {
     not_full: DFF<bool>,
     /// The next pass.
     cursor: DFF<FragmentId>,
-    stage: DFF<Stage>,
+    stage: DFF<StageNumber>,
     /// The ends of the group. The last is known only once stage 0 has reached it.
     group_first: DFF<FragmentId>,
     group_last: DFF<FragmentId>,
     issued: DFF<Pass>,
     found: DFF<Barycentrics>,
     arriving: Signal<Local, bool>,
+    next_stage: Signal<Local, Stage>,
     go: Signal<Local, bool>,
     ends_group: Signal<Local, bool>,
 }
@@ -79,17 +83,20 @@ impl Logic for Sequencer {
             issued,
             found
         );
-        clock!(self, clock, pixel, waiting);
+        clock!(self, clock, pixel, waiting, contexts);
         self.pixel.state.next = self.state.val();
         self.last_stage.next = self.pixel.value.val().last_stage;
 
         self.i.ready.next = self.not_full.q.val();
         self.id.next = self.unused.q.val();
-        self.not_full.d.next = bits::<7>(self.unused.q.val() - self.oldest.q.val()) < 124;
+        self.not_full.d.next = bits::<8>(self.unused.q.val() - self.oldest.q.val()) < 252;
         self.arriving.next = self.i.valid.val() && self.not_full.q.val();
         self.waiting.write_enable.next = self.arriving.val();
         self.waiting.write_address.next = self.unused.q.val();
         self.waiting.write_data.next = self.i.data.val();
+        self.contexts.write_enable.next = self.arriving.val();
+        self.contexts.write_address.next = self.unused.q.val();
+        self.contexts.write_data.next = self.slot_contexts.val().get_bit(self.i.data.val().slot.index());
         if self.arriving.val() {
             self.unused.d.next = (self.unused.q.val() + 1).into();
             self.newest.d.next = self.unused.q.val();
@@ -117,7 +124,10 @@ impl Logic for Sequencer {
         }
 
         self.issued.d.next.valid = self.go.val();
-        self.issued.d.next.stage = self.stage.q.val();
+        self.contexts.read_address.next = self.cursor.q.val();
+        self.next_stage.next.number = self.stage.q.val();
+        self.next_stage.next.context = self.contexts.read_data.val();
+        self.issued.d.next.stage = self.next_stage.val();
         self.pass.next = self.issued.q.val();
         self.waiting.read_address.next = self.cursor.q.val();
         self.found.d.next = self.waiting.read_data.val();

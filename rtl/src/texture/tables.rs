@@ -19,7 +19,7 @@ pub type BumpRowsU = StageTable<BumpRow, { StageWord::BumpU as usize }>;
 pub type BumpRowsV = StageTable<BumpRow, { StageWord::BumpV as usize }>;
 pub type Luminances = StageTable<Luminance, { StageWord::Luminance as usize }>;
 
-/// Keeps one [`StageWord`] of every stage. A look-up takes `TABLE_LATENCY`.
+/// Keeps one [`StageWord`] of every stage, in both contexts. A look-up takes `TABLE_LATENCY`.
 #[derive(LogicBlock, Default)]
 pub struct StageTable<T: Synth + Packed, const WORD: usize> {
     pub clock: Signal<In, Clock>,
@@ -28,7 +28,7 @@ pub struct StageTable<T: Synth + Packed, const WORD: usize> {
     pub value: Signal<Out, T>,
     word: Code<StageWord, WORD>,
     part: Signal<Local, StatePart>,
-    words: SmallRam<T, 3>,
+    words: SmallRam<T, { Stage::WIDTH }>,
     found: DFF<T>,
 }
 
@@ -42,7 +42,7 @@ impl<T: Synth + Packed, const WORD: usize> Logic for StageTable<T, WORD> {
             self.part.val() == StatePart::Stage && self.state.val().of_stage == self.word.code.val();
         self.words.write_address.next = self.state.val().index.to_bits().into();
         self.words.write_data.next = unsigned_cast(self.state.val().value);
-        self.words.read_address.next = self.stage.val();
+        self.words.read_address.next = unsigned_cast(self.stage.val());
         self.found.d.next = self.words.read_data.val();
         self.value.next = self.found.q.val();
     }

@@ -74,6 +74,14 @@ fn so_it_does_while_frames_overlap() {
     any_order_of_calls(Pair::overlapping(Tap::extended(4096)));
 }
 
+#[test]
+fn only_a_display_that_knows_them_is_given_16_bit_buffers() {
+    for tap in [Tap::new(4096), Tap::extended(4096), Tap::with_another_display(4096)] {
+        let calls = [Call::Draw, Call::Present, Call::ReadColor];
+        play(&mut Pair::overlapping(tap), &mut StdRng::seed_from_u64(1), TargetFormat::R5G6B5, calls);
+    }
+}
+
 fn any_order_of_calls(mut pair: Pair) {
     let mut rng = StdRng::seed_from_u64(6);
     for format in [TargetFormat::A8R8G8B8, TargetFormat::X8R8G8B8, TargetFormat::R5G6B5].repeat(2) {

@@ -6,7 +6,9 @@ use std::time::Duration;
 use hal6_api::Result;
 use hal6_driver::Transport;
 use hal6_protocol::command::{Frame, Header, Opcode, Register, Task};
-use hal6_protocol::extended::{EXTENDED_OPCODE, Extended, ExtendedHeader, REVISION, Work};
+use hal6_protocol::extended::{
+    DisplayFrame, EXTENDED_OPCODE, Extended, ExtendedHeader, NO_RGB565_DISPLAY, REVISION, Work,
+};
 use hal6_protocol::layout::Packed;
 use hal6_protocol::packet::{BoardInfo, Decoder, Kind, from_words};
 use hal6_sim::{Backend, Board, Simulator};
@@ -70,6 +72,11 @@ impl Tap {
         Self { revision: REVISION, ..Self::new(memory_words) }
     }
 
+    /// A board with the extended commands, whose display controller is not hal6's.
+    pub fn with_another_display(memory_words: u32) -> Self {
+        Self { revision: REVISION | NO_RGB565_DISPLAY, ..Self::new(memory_words) }
+    }
+
     fn check_write(&self, what: &str, words: Range<u32>) {
         assert!(words.end <= self.memory_words, "{what} at {words:?} is beyond the memory");
         let touches = |other: &Range<u32>| words.start < other.end && other.start < words.end;
@@ -78,9 +85,10 @@ impl Tap {
     }
 
     fn buffer(&self, register: Register) -> Range<u32> {
-        let frame = Frame::unpack(self.registers[Register::Frame as usize].into());
+        let display = DisplayFrame::unpack(self.registers[Register::Frame as usize].into());
+        assert!(!display.rgb565 || self.revision == REVISION, "the display cannot show a 16-bit buffer");
         let first = self.registers[register as usize];
-        first..first + frame.row_words() * (frame.last_y.word() + 1)
+        first..first + display.row_words() * (display.frame.last_y.word() + 1)
     }
 
     /// Follows an extended command, and gives the number of words after its header.

@@ -22,6 +22,7 @@ struct Rig {
     pixels: Vec<Pixel>,
     underruns: u32,
     packed: bool,
+    rgb565: bool,
     immediate: bool,
     doubled: bool,
 }
@@ -46,6 +47,7 @@ impl Rig {
             pixels: Vec::new(),
             underruns: 0,
             packed: false,
+            rgb565: false,
             immediate: false,
             doubled: false,
         }
@@ -78,12 +80,13 @@ impl Rig {
     fn show(&mut self, address: u32, width: u32, height: u32) -> Vec<u32> {
         let packed = self.packed;
         let frame = Frame { last_x: (width - 1).into(), last_y: (height - 1).into(), packed, ..Frame::default() };
-        let stride = frame.row_words();
+        let display = DisplayFrame { frame, immediate: self.immediate, doubled: self.doubled, rgb565: self.rgb565 };
+        let stride = display.row_words();
         (0..stride * height).step_by(32).for_each(|word| self.core.push((address + word).into(), 32, true));
         while !self.core.done() {
             self.tick();
         }
-        self.write(Register::Frame, DisplayFrame { frame, immediate: self.immediate, doubled: self.doubled }.word());
+        self.write(Register::Frame, display.word());
         self.write(Register::Screen, address);
         self.system.flip.next = true;
         self.tick();
@@ -99,6 +102,11 @@ impl Rig {
         let (columns, lines) = (self.mode.horizontal.visible, self.mode.vertical.visible);
         let word = |x, y| self.core.contents[&u64::from(address + y * stride + x)];
         let color = |x: u32, y| match (packed, x % 4) {
+            _ if self.rgb565 => {
+                let pixel = word(x / 2, y) >> (16 * (x % 2));
+                let [r, g, b] = [pixel >> 11 & 31, pixel >> 5 & 63, pixel & 31];
+                (r * 33 / 4) << 16 | (g * 65 / 16) << 8 | (b * 33 / 4)
+            }
             (false, _) => word(x, y) & 0xff_ffff,
             (true, 3) => (0..3).map(|byte| word(x / 4 * 3 + byte, y) >> 24 << (8 * byte)).sum(),
             (true, _) => word(x - x / 4, y) & 0xff_ffff,
@@ -126,17 +134,20 @@ impl Rig {
     }
 }
 
+/// Each layout of a colour buffer, as `packed` and `rgb565`.
+const LAYOUTS: [(bool, bool); 3] = [(false, false), (true, false), (false, true)];
+
 const SHORT_LINE: Axis = Axis { visible: 40, front_porch: 2, sync: 4, back_porch: 4 };
 
 #[test]
 fn small_frames_lie_on_black_and_large_ones_are_cropped() {
-    for packed in [false, true] {
-        let mut rig = Rig { packed, ..Rig::new(100, SHORT_LINE, 4) };
+    for (packed, rgb565) in LAYOUTS {
+        let mut rig = Rig { packed, rgb565, ..Rig::new(100, SHORT_LINE, 4) };
         assert!(rig.watch().iter().all(|&color| color == 0xff_ffff), "a corner of the test pattern is white");
         for (address, width, height) in [(250, 40, 4), (1001, 33, 2), (2000, 70, 6), (3000, 1, 1), (4000, 1030, 2)] {
             let expected = rig.show(address, width, height);
-            assert_eq!(rig.watch(), expected, "{width}×{height}, packed: {packed}");
-            assert_eq!(rig.watch(), expected, "{width}×{height} again, packed: {packed}");
+            assert_eq!(rig.watch(), expected, "{width}×{height}, {packed}, {rgb565}");
+            assert_eq!(rig.watch(), expected, "{width}×{height} again, {packed}, {rgb565}");
         }
         assert_eq!(rig.underruns, 0);
     }
@@ -152,11 +163,15 @@ fn a_flip_waits_for_the_vertical_sync() {
 
 #[test]
 fn a_doubled_frame_fills_twice_the_width_and_height() {
-    for packed in [false, true] {
-        let mut rig = Rig { packed, doubled: true, ..Rig::new(100, Axis { visible: 80, ..SHORT_LINE }, 4) };
+    for (packed, rgb565) in LAYOUTS {
+        let mut rig = Rig { packed, rgb565, doubled: true, ..Rig::new(100, Axis { visible: 80, ..SHORT_LINE }, 4) };
         for (address, width, height) in [(250, 40, 2), (1001, 33, 1), (2000, 70, 6)] {
             let expected = rig.show(address, width, height);
-            assert_eq!([rig.watch(), rig.watch()], [expected.clone(), expected], "{width}×{height}, packed: {packed}");
+            assert_eq!(
+                [rig.watch(), rig.watch()],
+                [expected.clone(), expected],
+                "{width}×{height}, {packed}, {rgb565}"
+            );
         }
         assert_eq!(rig.underruns, 0);
     }

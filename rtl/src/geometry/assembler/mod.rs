@@ -2,7 +2,8 @@
 //!
 //! It remembers which vertices came out of the transform outside the clip volume. A solid triangle
 //! with none of those is a job of six words; any other primitive takes whole records to the clipper.
-//! For a draw of under 2,048 vertices it remembers their screen positions too, and those six need no memory.
+//! For a draw of under 2,048 vertices it remembers their screen positions too, and those six need no memory. For such a
+//! draw it also keeps their outcodes, and makes no job of a primitive that is wholly outside one plane.
 //!
 //! A gathered draw transforms a list of vertices that lie scattered in their buffer. The list stays
 //! on the chip, since the clipper needs the source vertex of a record.
@@ -10,7 +11,6 @@
 mod indices;
 mod outside;
 
-use hal6_blocks::geometry::assembly::Corner;
 use hal6_blocks::math::Code;
 use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Assembly, Register, Topology};
@@ -27,7 +27,21 @@ use outside::OutsideFlags;
 /// The clocks in which a descriptor's address is worked out from a vertex's index.
 const ADDRESS_LATENCY: usize = 2;
 
+/// A bit for each clip plane that a vertex is outside of.
+type Outcode = U<6>;
+
 record! {
+    /// A vertex of a primitive.
+    struct Corner {
+        /// The number of its record, and of its source vertex.
+        index: U<16>,
+        source: U<16>,
+        /// It needs clipping.
+        outside: bool,
+        /// Zero if the draw is too large for it to be remembered.
+        outcode: Outcode,
+    }
+
     /// A descriptor whose value is not known yet.
     struct Request {
         /// It is of the source vertex, not of the record.
@@ -81,6 +95,8 @@ pub struct Assembler {
     listed: DFF<U<11>>,
     source: Delay<U<16>, { OutsideFlags::LATENCY - RAM_LATENCY }>,
     positions: Ram<Word, 11>,
+    outcodes: Ram<Outcode, 11>,
+    outcode: Delay<Outcode, { OutsideFlags::LATENCY - RAM_LATENCY }>,
     transformed_count: DFF<U<16>>,
     few: DFF<bool>,
     index: Delay<U<16>, { OutsideFlags::LATENCY }>,
@@ -88,7 +104,7 @@ pub struct Assembler {
     corners: Fifo<Corner, 4, { margin(1 + OutsideFlags::LATENCY) }>,
 
     topology: DFF<Topology>,
-    window: hal6_blocks::geometry::assembly::Assembly,
+    window: hal6_blocks::geometry::assembly::Assembly<Corner>,
     /// The primitives yet to pass over, less one; negative once there are none.
     to_skip: DFF<U<25>>,
     /// The primitive being given. Its corners move up after every two descriptors.
@@ -123,7 +139,7 @@ impl Logic for Assembler {
         dff_setup!(self, clock, transformed_count, few, gathered, listed, topology, to_skip);
         dff_setup!(self, clock, job, have, step, index_1, stride_1, offset_2, descriptor_3, doing, counted);
         clock!(self, clock, indices, outside, sources, source, positions, index, index_valid, corners, window);
-        clock!(self, clock, request_2, descriptor_2, valid_3, descriptors);
+        clock!(self, clock, outcodes, outcode, request_2, descriptor_2, valid_3, descriptors);
         for n in 0..3 {
             self.present[n].clock.next = self.clock.val();
             self.present[n].d.next = self.present[n].q.val();
@@ -173,6 +189,12 @@ impl Logic for Assembler {
         self.positions.write_enable.next = self.vertex_done.val();
         self.positions.write_address.next = self.transformed_count.q.val().get_bits::<11>(0);
         self.positions.write_data.next = self.vertex.val().place;
+        self.outcodes.write_enable.next = self.vertex_done.val();
+        self.outcodes.write_address.next = self.transformed_count.q.val().get_bits::<11>(0);
+        self.outcodes.write_data.next = 0.into();
+        if self.vertex.val().outside && self.few.q.val() {
+            self.outcodes.write_data.next = self.vertex.val().place.to_bits().into();
+        }
         self.transformed_count.d.next = (self.transformed_count.q.val() + bits::<1>(self.vertex_done.val())).into();
         self.few.d.next = !self.vertex_count.q.val().get_bits::<13>(11).any();
 
@@ -180,6 +202,8 @@ impl Logic for Assembler {
         self.outside.read_address.next = self.indices.index.val();
         self.sources.read_address.next = self.indices.index.val().get_bits::<11>(0);
         self.source.i.next = self.sources.read_data.val();
+        self.outcodes.read_address.next = self.indices.index.val().get_bits::<11>(0);
+        self.outcode.i.next = self.outcodes.read_data.val();
         self.index.i.next = self.indices.index.val();
         self.index_valid.i.next = self.indices.valid.val();
         self.corners.i.data.next.index = self.index.o.val();
@@ -188,6 +212,7 @@ impl Logic for Assembler {
             self.corners.i.data.next.source = self.source.o.val();
         }
         self.corners.i.data.next.outside = self.outside.read_data.val();
+        self.corners.i.data.next.outcode = self.outcode.o.val();
         self.corners.i.valid.next = self.index_valid.o.val();
 
         // From a primitive to its descriptors: first what each is, and then, from the index, where.
@@ -270,7 +295,12 @@ impl Logic for Assembler {
             }
             if self.corners.o.valid.val() && self.window.complete.val() {
                 if self.transforming.val() || self.to_skip.q.val().get_bit(24) {
-                    self.have.d.next = true;
+                    self.have.d.next = self.transforming.val()
+                        || bits::<6>(
+                            self.window.first.val().outcode
+                                & self.window.second.val().outcode
+                                & self.window.third.val().outcode,
+                        ) == 0;
                     self.counted.d.next = !self.transforming.val();
                 } else {
                     self.to_skip.d.next = (self.to_skip.q.val() - 1).into();

@@ -74,16 +74,26 @@ struct Case {
     count: usize,
     skipped: usize,
     chance: f64,
+    /// The chance that a vertex needs clipping.
+    outside: f64,
 }
 
-const PLAIN: Case =
-    Case { topology: TOPOLOGIES[3], indexed: true, solid: true, vertices: 9, count: 0, skipped: 0, chance: 0.6 };
+const PLAIN: Case = Case {
+    topology: TOPOLOGIES[3],
+    indexed: true,
+    solid: true,
+    vertices: 9,
+    count: 0,
+    skipped: 0,
+    chance: 0.6,
+    outside: 0.2,
+};
 
 /// Checks both tasks of a draw, and gives the clocks of the second.
 fn check(bench: &mut Bench<Assembler>, rng: &mut impl Rng, case: Case) -> u64 {
     let Case { topology: (primitive, topology), indexed, solid, count, skipped, .. } = case;
     let vertices = if indexed { case.vertices } else { count };
-    let answer = |_| Transformed { outside: rng.random_bool(0.2), place: rng.random::<u32>().into() };
+    let answer = |_| Transformed { outside: rng.random_bool(case.outside), place: rng.random::<u32>().into() };
     let answers: Vec<_> = (0..vertices).map(answer).collect();
     let indices: Vec<_> = (0..count).map(|_| rng.random_range(0..vertices as u16)).collect();
     let word = |two: &[u16]| two.iter().rev().fold(0xdead, |word, index| word << 16 | u32::from(index + FIRST_INDEX));
@@ -118,7 +128,7 @@ fn check(bench: &mut Bench<Assembler>, rng: &mut impl Rng, case: Case) -> u64 {
         let mut corners: Vec<_> = corners(primitive, indices, number).collect();
         corners.resize(3, corners[corners.len() - 1]);
         let clipped = !solid || corners.iter().any(|&vertex| answers[vertex].outside);
-        let descriptors = (0..).step_by(inbox::CORNER).zip(corners).flat_map(|(index, vertex)| {
+        let descriptors = (0..).step_by(inbox::CORNER).zip(corners.clone()).flat_map(|(index, vertex)| {
             let record = RECORDS + vertex * RECORD_WORDS;
             match clipped {
                 true => [fetched(index, record, RECORD_WORDS), fetched(index + inbox::SOURCE, source(vertex), 4)],
@@ -128,7 +138,11 @@ fn check(bench: &mut Bench<Assembler>, rng: &mut impl Rng, case: Case) -> u64 {
                 false => [fetched(index, record, 1), literal(index + inbox::ADDRESS, record)],
             }
         });
-        job(if clipped { Program::Clip } else { Program::Triangle }, descriptors.collect())
+        let outcode = |vertex: &usize| if answers[*vertex].outside { answers[*vertex].place.index() % 64 } else { 0 };
+        if vertices < REMEMBERED && corners.iter().map(outcode).fold(63, |all, planes| all & planes) != 0 {
+            return Vec::new();
+        }
+        job(if clipped { Program::Clip } else { Program::Triangle }, descriptors.collect()).collect()
     };
     let (numbers, start) = (skipped..primitive.count(vertices, indices).unwrap(), bench.clocks());
     let expected = (numbers.clone().flat_map(assemble).collect(), numbers.len());
@@ -165,6 +179,14 @@ fn the_places_of_a_large_draw_come_from_memory() {
     let (mut bench, mut rng) = (bench(), rng());
     for vertices in [REMEMBERED - 1, REMEMBERED] {
         check(&mut bench, &mut rng, Case { vertices, count: 60, chance: 1.0, ..PLAIN });
+    }
+}
+
+#[test]
+fn a_primitive_that_is_outside_one_plane_makes_no_job() {
+    let (mut bench, mut rng) = (bench(), rng());
+    for vertices in [40, REMEMBERED] {
+        check(&mut bench, &mut rng, Case { vertices, count: 90, chance: 1.0, outside: 0.9, ..PLAIN });
     }
 }
 

@@ -1,4 +1,5 @@
-//! Shares the one memory port among the units, round robin.
+//! Shares the one memory port among the units, round robin. A writer may be given a low priority, so that it uses only
+//! the time that the others leave.
 //!
 //! A burst reaches the port 2 clocks after it is asked for, and a word read reaches its unit 1
 //! clock after the port. A burst can start every 3 clocks, without waiting for earlier ones to move.
@@ -12,9 +13,9 @@ use hal6_blocks::prelude::*;
 use outstanding::OutstandingBursts;
 use round_robin::{RoundRobin, Units};
 
-/// Joins up to 8 readers and 8 writers to one memory.
+/// Joins up to 8 readers and 8 writers to one memory. `LOW_PRIORITY` has a bit for each writer that gives way.
 #[derive(LogicBlock)]
-pub struct Arbiter<const READERS: usize, const WRITERS: usize> {
+pub struct Arbiter<const READERS: usize, const WRITERS: usize, const LOW_PRIORITY: usize = 0> {
     pub clock: Signal<In, Clock>,
     /// The units that read.
     pub readers: [ReadServer; READERS],
@@ -38,6 +39,9 @@ pub struct Arbiter<const READERS: usize, const WRITERS: usize> {
     halves: DFF<U<4>>,
     word_written: DFF<bool>,
     word_arrived: DFF<bool>,
+    low_priority: Constant<Units>,
+    /// A unit of normal priority asked in the last clock.
+    contended: DFF<bool>,
     requests: Signal<Local, Units>,
     granted_bits: Signal<Local, U<28>>,
     offered_bits: Signal<Local, U<28>>,
@@ -45,7 +49,9 @@ pub struct Arbiter<const READERS: usize, const WRITERS: usize> {
     word: Signal<Local, Word>,
 }
 
-impl<const READERS: usize, const WRITERS: usize> Default for Arbiter<READERS, WRITERS> {
+impl<const READERS: usize, const WRITERS: usize, const LOW_PRIORITY: usize> Default
+    for Arbiter<READERS, WRITERS, LOW_PRIORITY>
+{
     fn default() -> Self {
         const { assert!(READERS <= 8 && WRITERS <= 8) };
         Self {
@@ -66,6 +72,8 @@ impl<const READERS: usize, const WRITERS: usize> Default for Arbiter<READERS, WR
             halves: DFF::default(),
             word_written: DFF::default(),
             word_arrived: DFF::default(),
+            low_priority: Constant::new((LOW_PRIORITY << 8).into()),
+            contended: DFF::default(),
             requests: Signal::default(),
             granted_bits: Signal::default(),
             offered_bits: Signal::default(),
@@ -75,10 +83,13 @@ impl<const READERS: usize, const WRITERS: usize> Default for Arbiter<READERS, WR
     }
 }
 
-impl<const READERS: usize, const WRITERS: usize> Logic for Arbiter<READERS, WRITERS> {
+impl<const READERS: usize, const WRITERS: usize, const LOW_PRIORITY: usize> Logic
+    for Arbiter<READERS, WRITERS, LOW_PRIORITY>
+{
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, burst, write, request, word_read, arrived, halves, word_written, word_arrived);
+        dff_setup!(self, clock, contended);
         clock!(self, clock, round_robin, reads, writes, words_to_write);
 
         // Only one unit is granted, or owns a word, so its value can be ORed in.
@@ -115,7 +126,11 @@ impl<const READERS: usize, const WRITERS: usize> Logic for Arbiter<READERS, WRIT
         }
         self.granted.next = unsigned_cast(self.granted_bits.val());
 
+        self.contended.d.next = bits::<16>(self.requests.val() & !self.low_priority.val()) != 0;
         self.round_robin.requests.next = self.requests.val();
+        if self.contended.q.val() {
+            self.round_robin.requests.next = (self.requests.val() & !self.low_priority.val()).into();
+        }
         self.round_robin.enable.next =
             !self.request.q.val() && !self.reads.almost_full.val() && !self.writes.almost_full.val();
         if !self.request.q.val() {

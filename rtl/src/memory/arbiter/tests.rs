@@ -17,8 +17,8 @@ fn addresses(burst: Burst) -> impl Iterator<Item = u64> {
 
 /// Ten units ask with chance `asking`, of a memory that is willing with chance `willing`.
 /// Gives the bursts that each was granted.
-fn contend(asking: f64, willing: f64, longest: u64) -> [u32; 10] {
-    let mut bench = Bench::new(Arbiter::<7, 3>::default(), |arbiter| &mut arbiter.clock);
+fn contend<const LOW_PRIORITY: usize>(asking: f64, willing: f64, longest: u64) -> [u32; 10] {
+    let mut bench = Bench::new(Arbiter::<7, 3, LOW_PRIORITY>::default(), |arbiter| &mut arbiter.clock);
     let mut rng = rng();
     let mut wanted = [None::<Burst>; 10];
     let mut outstanding: [VecDeque<u64>; 10] = Default::default();
@@ -78,12 +78,19 @@ fn contend(asking: f64, willing: f64, longest: u64) -> [u32; 10] {
 #[test]
 fn every_word_reaches_its_own_unit() {
     for (asking, willing, longest) in [(0.002, 0.9, 32), (0.3, 0.8, 32), (0.05, 0.3, 2)] {
-        assert!(contend(asking, willing, longest).iter().all(|&bursts| bursts > 0));
+        assert!(contend::<2>(asking, willing, longest).iter().all(|&bursts| bursts > 0));
     }
 }
 
 #[test]
 fn busy_units_take_equal_turns_of_three_clocks() {
-    let granted = contend(1.0, 1.0, 1);
+    let granted = contend::<0>(1.0, 1.0, 1);
     assert!(granted.iter().all(|bursts| (100..=101).contains(bursts)), "{granted:?}");
+}
+
+#[test]
+fn a_writer_of_low_priority_waits_until_no_other_unit_asks() {
+    let mut granted = contend::<2>(1.0, 1.0, 1).to_vec();
+    assert_eq!(granted.remove(8), 1);
+    assert!(granted.iter().all(|bursts| (111..=113).contains(bursts)), "{granted:?}");
 }

@@ -48,6 +48,7 @@ impl Logic for Fill {
         self.walk.buffers.next.depth = self.depth_source.val().get_bits::<23>(0);
         self.walk.buffers.next.with_depth = self.frame.val().load_depth;
         self.walk.buffers.next.packed = false;
+        self.walk.buffers.next.rgb565 = false;
         self.walk.start.next = self.start.val();
 
         self.ahead.next = (self.tiles.q.val() - self.stored.val()).into();

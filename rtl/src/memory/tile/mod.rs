@@ -10,6 +10,7 @@ mod walk;
 
 use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Frame, Register};
+use hal6_protocol::extended::DisplayFrame;
 
 use crate::activity::Activity;
 use crate::broadcast::RegisterWrite;
@@ -111,7 +112,8 @@ pub struct TileBuffer {
     odd: Half,
     fill: Fill,
     store: Store,
-    frame: DFF<Frame>,
+    display: DFF<DisplayFrame>,
+    frame: Signal<Local, Frame>,
     color_source: DFF<Word>,
     depth_source: DFF<Word>,
     targets: DFF<Buffers>,
@@ -132,14 +134,14 @@ impl TileBuffer {
 impl Logic for TileBuffer {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, frame, color_source, depth_source, targets, drawn, opened, drawing_odd, doing);
+        dff_setup!(self, clock, display, color_source, depth_source, targets, drawn, opened, drawing_odd, doing);
         clock!(self, clock, even, odd, fill, store, storing_odd);
         ReadClient::link(&mut self.reads, &mut self.fill.reads);
         WriteClient::link(&mut self.writes, &mut self.store.writes);
 
         if self.register.val().valid {
             match self.register.val().register {
-                Register::Frame => self.frame.d.next = unsigned_cast(self.register.val().value),
+                Register::Frame => self.display.d.next = unsigned_cast(self.register.val().value),
                 Register::ColorSource => self.color_source.d.next = self.register.val().value,
                 Register::DepthSource => self.depth_source.d.next = self.register.val().value,
                 Register::ColorBuffer => self.targets.d.next.color = self.register.val().value.to_bits().into(),
@@ -147,16 +149,18 @@ impl Logic for TileBuffer {
                 _ => {}
             }
         }
-        self.targets.d.next.with_depth = self.frame.q.val().store_depth;
-        self.targets.d.next.packed = self.frame.q.val().packed;
+        self.frame.next = self.display.q.val().frame;
+        self.targets.d.next.rgb565 = self.display.q.val().rgb565;
+        self.targets.d.next.with_depth = self.frame.val().store_depth;
+        self.targets.d.next.packed = self.frame.val().packed;
 
-        self.fill.frame.next = self.frame.q.val();
+        self.fill.frame.next = self.frame.val();
         self.fill.color_source.next = self.color_source.q.val();
         self.fill.depth_source.next = self.depth_source.q.val();
         self.fill.start.next = self.start.val();
         self.fill.stored.next = self.store.stored.val();
         self.fill.stored_rows.next = self.store.stored_rows.val();
-        self.store.frame.next = self.frame.q.val();
+        self.store.frame.next = self.frame.val();
         self.store.buffers.next = self.targets.q.val();
         self.store.start.next = self.start.val();
         self.store.drawn.next = self.drawn.q.val();

@@ -14,7 +14,8 @@ record! {
     struct Fetch {
         valid: bool,
         depth: bool,
-        /// It is the fourth pixel of a packed group, which is read first.
+        /// It makes no word of its own: it is the first of two 16-bit pixels, or the fourth of a packed group, which is
+        /// read first.
         spare: bool,
         ends_run: bool,
     }
@@ -41,7 +42,7 @@ pub struct Store {
     walk: Walk,
     cursor: Cursor,
     fetches: Delay<Fetch, { TileBuffer::READ_LATENCY }>,
-    /// The bytes of a group's fourth pixel that no word has taken yet.
+    /// The bytes of that pixel that no word has taken yet.
     spare: DFF<U<24>>,
     words: DeepFifo<Word, 7, { margin(TileBuffer::READ_LATENCY) + 1 }>, // 1 of headroom
     /// The whole of the unsent burst is in `words`.
@@ -58,6 +59,7 @@ pub struct Store {
     in_last_run: DFF<bool>,
     burst: Signal<Local, Burst>,
     all_taken: Signal<Local, bool>,
+    narrowed: Signal<Local, U<16>>,
 }
 
 impl Logic for Store {
@@ -107,7 +109,8 @@ impl Logic for Store {
         self.cursor.step.next = self.cursor.active.val() && !self.words.almost_full.val();
         self.fetches.i.next.valid = self.cursor.active.val() && !self.words.almost_full.val();
         self.fetches.i.next.depth = self.cursor.run.val().depth;
-        self.fetches.i.next.spare = self.buffers.val().packed && bits::<2>(self.cursor.run.val().address) == 0;
+        self.fetches.i.next.spare = (self.buffers.val().packed && bits::<2>(self.cursor.run.val().address) == 0)
+            || (self.buffers.val().rgb565 && bits::<1>(self.cursor.run.val().address) == 0);
         self.fetches.i.next.ends_run = self.cursor.ending.val();
         if self.cursor.ending.val() && self.cursor.run.val().ends_row {
             self.rows.d.next = (self.rows.q.val() + 1).into();
@@ -117,16 +120,25 @@ impl Logic for Store {
             }
         }
         self.words.i.valid.next = self.fetches.o.val().valid && !self.fetches.o.val().spare;
+        self.narrowed.next = ((self.color.val().get_bits::<5>(19) << 11)
+            | (self.color.val().get_bits::<6>(10) << 5)
+            | self.color.val().get_bits::<5>(3))
+        .into();
         self.words.i.data.next = self.color.val();
         if self.fetches.o.val().depth {
             self.words.i.data.next = self.depth.val();
         } else if self.buffers.val().packed {
             self.words.i.data.next = ((self.spare.q.val() << 24) | self.color.val().get_bits::<24>(0)).into();
+        } else if self.buffers.val().rgb565 {
+            self.words.i.data.next = ((self.narrowed.val() << 16) | self.spare.q.val().get_bits::<16>(0)).into();
         }
         if self.words.i.valid.val() {
             self.spare.d.next = (self.spare.q.val() >> 8).into();
         } else if self.fetches.o.val().valid {
             self.spare.d.next = self.color.val().get_bits::<24>(0);
+            if self.buffers.val().rgb565 {
+                self.spare.d.next = self.narrowed.val().to_bits().into();
+            }
         }
         self.queued.d.next = self.queued.q.val() || self.fetches.o.val().ends_run;
 

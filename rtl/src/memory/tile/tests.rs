@@ -1,6 +1,7 @@
 use hal6_blocks::bench::{Bench, Memory, rng};
 use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Frame, Register};
+use hal6_protocol::extended::DisplayFrame;
 use rand::Rng;
 
 use super::TileBuffer;
@@ -13,6 +14,7 @@ struct Rig {
     eager: bool,
     outstanding: u64,
     packed: bool,
+    rgb565: bool,
 }
 
 impl Rig {
@@ -24,6 +26,7 @@ impl Rig {
             eager,
             outstanding: 0,
             packed: false,
+            rgb565: false,
         }
     }
 
@@ -72,12 +75,13 @@ impl Rig {
         let [load_color, load_depth, store_depth] = flags;
         let (last_x, last_y) = ((width - 1).into(), (height - 1).into());
         let frame = Frame { last_x, last_y, load_color, load_depth, store_depth, packed: self.packed };
+        let display = DisplayFrame { frame, rgb565: self.rgb565, ..DisplayFrame::default() };
         for (register, value) in [
             (Register::ColorSource, sources[0]),
             (Register::DepthSource, sources[1]),
             (Register::ColorBuffer, TARGETS[0]),
             (Register::DepthBuffer, TARGETS[1]),
-            (Register::Frame, frame.word()),
+            (Register::Frame, display.word()),
         ] {
             self.bench.register.next = RegisterWrite { valid: true, register, value: value.into() };
             self.tick();
@@ -109,8 +113,10 @@ impl Rig {
             self.bench.finish.next = false;
             assert!(!self.bench.open.val());
             for (pixel, values) in pixels {
-                if self.packed {
-                    packed[top + pixel / 64][left + pixel % 64] = values[0] & 0xff_ffff;
+                if self.packed || self.rgb565 {
+                    let [b, g, r, _] = values[0].to_le_bytes().map(u32::from);
+                    packed[top + pixel / 64][left + pixel % 64] =
+                        if self.packed { values[0] & 0xff_ffff } else { r / 8 * 2048 + g / 4 * 32 + b / 8 };
                     continue;
                 }
                 for buffer in 0..1 + usize::from(store_depth) {
@@ -122,14 +128,16 @@ impl Rig {
             assert!(!self.bench.open.val());
             self.tick();
         }
-        if self.packed {
-            let stride = frame.row_words() as usize;
+        if self.packed || self.rgb565 {
+            let stride = display.row_words() as usize;
             let buffer = TARGETS[0] as usize..TARGETS[0] as usize + stride * height;
             for (words, row) in self.memory.words[buffer.clone()].chunks(stride).zip(packed) {
                 let groups = words.as_chunks().0.iter().flat_map(|&[a, b, c]| {
                     [a & 0xff_ffff, b & 0xff_ffff, c & 0xff_ffff, a >> 24 | b >> 24 << 8 | c >> 24 << 16]
                 });
-                assert_eq!(Vec::from_iter(groups.take(width)), row);
+                let halves = words.iter().flat_map(|word| [word & 0xffff, word >> 16]);
+                let found = if self.packed { Vec::from_iter(groups) } else { Vec::from_iter(halves) };
+                assert_eq!(found[..width], row);
             }
             expected[buffer.clone()].copy_from_slice(&self.memory.words[buffer]);
         }
@@ -155,6 +163,13 @@ fn tiles_start_and_end_in_every_way() {
 fn a_packed_frame_has_three_words_for_four_pixels() {
     for (size, eager) in [((1, 1), true), ((101, 3), true), ((64, 2), false), ((6, 66), false)] {
         Rig { packed: true, ..Rig::new(eager) }.frame(size, [true, false, false], ELSEWHERE);
+    }
+}
+
+#[test]
+fn a_16_bit_frame_has_one_word_for_two_pixels() {
+    for (size, eager) in [((1, 1), true), ((101, 3), true), ((64, 2), false), ((6, 66), false)] {
+        Rig { rgb565: true, ..Rig::new(eager) }.frame(size, [true, false, false], ELSEWHERE);
     }
 }
 

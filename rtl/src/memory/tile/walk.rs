@@ -36,6 +36,8 @@ record! {
         with_depth: bool,
         /// The colour buffer has three words for four pixels.
         packed: bool,
+        /// It has one word for two pixels.
+        rgb565: bool,
     }
 }
 
@@ -101,6 +103,9 @@ impl Logic for Walk {
         if self.buffers.val().packed {
             self.stride.d.next = ((self.groups.q.val() << 1) + self.groups.q.val()).into();
             self.across.next = ((self.x.val() >> 1) + (self.x.val() >> 2)).into();
+        } else if self.buffers.val().rgb565 {
+            self.stride.d.next = ((self.frame.val().last_x >> 1) + 1).into();
+            self.across.next = (self.x.val() >> 1).into();
         }
         self.before_run.d.next = (self.above_row.q.val() + self.across.val()).into();
         self.above_next_row.d.next = (self.above_row.q.val() + self.stride.q.val()).into();
@@ -122,6 +127,9 @@ impl Logic for Walk {
         if self.buffers.val().packed {
             self.run.d.next.last = (self.last.val() | 3).into();
             self.burst.next.last = ((self.last.val() | 3) - (self.last.val() >> 2) - 1).into();
+        } else if self.buffers.val().rgb565 {
+            self.run.d.next.last = (self.last.val() | 1).into();
+            self.burst.next.last = (self.last.val() >> 1).into();
         }
         self.ends_buffer_row.next = self.right_half.q.val() || self.at_right.q.val();
         self.ends_row.next = self.ends_buffer_row.val() && (self.depth.q.val() || !self.buffers.val().with_depth);

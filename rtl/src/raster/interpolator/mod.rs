@@ -29,7 +29,7 @@ pub struct Interpolator {
     pub clock: Signal<In, Clock>,
     /// The primitives' colours and w.
     pub attribute: Signal<In, AttributeWrite>,
-    /// Pixel state, written only while no fragment is in flight.
+    /// Pixel state. The words that it uses change only while no fragment is in flight.
     pub state: Signal<In, StateWrite>,
     /// A covered pixel.
     pub admitted: Signal<In, PixelLock>,

@@ -1,9 +1,13 @@
 //! The loader takes the words of set-up, one each clock, and broadcasts them 2 clocks later.
 //!
 //! It holds the stream back in three places:
-//! - a new `State` waits for every fragment in flight, and then for its block to come from memory;
+//! - after a new `State`, `Draw` waits until the block has been broadcast;
 //! - `Bounds` waits until the walker has begun the primitive before, and a slot is free;
 //! - `TileEnd` waits for every fragment in flight.
+//!
+//! The texture stages' state has two copies, called contexts, which blocks use alternately. So a change of textures
+//! waits only for the fragments of the block before the last. Any other change drains the pipeline, and so does a
+//! block with a stipple pattern.
 
 mod fetch;
 
@@ -12,7 +16,8 @@ use hal6_protocol::command::StateBlock;
 use hal6_protocol::port::{Port, PortWord};
 
 use super::PixelLock;
-use crate::broadcast::{AttributeWrite, Slot, StateWrite};
+use crate::broadcast::{AttributeWrite, Slot, SlotContexts, StatePart, StateWrite};
+use crate::timeline::RenderStalls;
 use fetch::StateFetch;
 
 /// Loads state and primitives, and keeps count of the fragments that still need the old ones.
@@ -27,6 +32,8 @@ pub struct Loader {
     pub memory: ReadClient,
     /// The words of a state block.
     pub state: Signal<Out, StateWrite>,
+    /// The context of each slot's primitive, from its `Draw` on.
+    pub contexts: Signal<Out, SlotContexts>,
     /// The words of a primitive, from `Bounds` to `Draw`.
     pub attribute: Signal<Out, AttributeWrite>,
     /// A pulse: the walker begins the last primitive, and can be shown another.
@@ -41,6 +48,8 @@ pub struct Loader {
     pub tile_open: Signal<In, bool>,
     /// A pulse: the tile is drawn.
     pub tile_finished: Signal<Out, bool>,
+    /// What it is waiting for.
+    pub stalls: Signal<Out, RenderStalls>,
     words: Skid<PortWord>,
     fetch: StateFetch,
     /// The last `State`, and whether it is of this frame.
@@ -50,8 +59,13 @@ pub struct Loader {
     stale: DFF<bool>,
     /// That was found in the last clock, and `stale` has yet to follow.
     changed: DFF<bool>,
-    fetching: DFF<bool>,
-    begin_fetch: DFF<bool>,
+    /// The context that holds the last whole block, and whether fragments of the other may be in flight.
+    current_context: DFF<bool>,
+    other_in_use: DFF<bool>,
+    slot_contexts: DFF<SlotContexts>,
+    /// The fragment that retired in the last clock had the current context.
+    current_retired: DFF<bool>,
+    broadcast: DFF<StateWrite>,
     shown: DFF<AttributeWrite>,
     /// A whole primitive has been shown, which the walker has not begun.
     waiting: DFF<bool>,
@@ -72,15 +86,20 @@ pub struct Loader {
 impl Logic for Loader {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, block, known, stale, changed, fetching, begin_fetch, shown, waiting);
+        dff_setup!(self, clock, block, known, stale, changed, shown, waiting);
+        dff_setup!(self, clock, current_context, other_in_use, slot_contexts, current_retired, broadcast);
         dff_setup!(self, clock, in_flight, drained, oldest, slot_free, finish, open);
         clock!(self, clock, words, fetch);
         Rx::<PortWord>::link(&mut self.i, &mut self.words.i);
         ReadClient::link(&mut self.memory, &mut self.fetch.memory);
-        self.state.next = self.fetch.state.val();
+        self.state.next = self.broadcast.q.val();
+        self.contexts.next = self.slot_contexts.q.val();
         self.attribute.next = self.shown.q.val();
         self.tile_finished.next = self.finish.q.val();
         self.open.d.next = self.tile_open.val() && !self.finish.q.val();
+        self.stalls.next.tile = !self.open.q.val();
+        self.stalls.next.state = self.stale.q.val();
+        self.stalls.next.setup = !self.words.o.valid.val();
 
         // What is still in flight.
         if self.fragment.val() && !self.retired.val().valid {
@@ -102,23 +121,41 @@ impl Logic for Loader {
 
         // A change of state.
         self.fetch.block.next = self.block.q.val();
-        self.fetch.start.next = self.begin_fetch.q.val();
-        self.begin_fetch.d.next = false;
+        self.fetch.start.next = self.changed.q.val();
+        self.fetch.next_context.next = !self.current_context.q.val();
+        self.fetch.o.ready.next =
+            self.drained.q.val() || (!self.other_in_use.q.val() && !self.fetch.o.data.val().needs_drain);
+        self.broadcast.d.next = self.fetch.o.data.val().write;
+        self.current_retired.d.next = self.retired.val().valid
+            && self.slot_contexts.q.val().get_bit(self.retired.val().slot.index()) == self.current_context.q.val();
+        if self.drained.q.val() || self.current_retired.q.val() {
+            self.other_in_use.d.next = false;
+        }
         if self.changed.q.val() {
             self.stale.d.next = true;
-        } else if self.fetch.done.val() {
+        }
+        if !self.fetch.o.valid.val() || !self.fetch.o.ready.val() {
+            self.broadcast.d.next.part = StatePart::None;
+        } else if self.fetch.o.data.val().last {
             self.stale.d.next = false;
-            self.fetching.d.next = false;
-        } else if self.stale.q.val() && self.drained.q.val() && !self.fetching.q.val() {
-            self.begin_fetch.d.next = true;
-            self.fetching.d.next = true;
+            self.current_context.d.next = !self.current_context.q.val();
+            self.other_in_use.d.next = true;
+            self.current_retired.d.next = false;
+        }
+        if self.shown.q.val().port == Port::Draw {
+            self.slot_contexts.d.next = ((self.slot_contexts.q.val() & !(bits::<16>(1) << self.shown.q.val().slot))
+                | (bits::<16>(self.current_context.q.val()) << self.shown.q.val().slot))
+                .into();
         }
 
         // The next word. An `End` follows each `Draw` and `TileEnd`, so the flags have time to settle.
         self.port.next = self.words.o.data.val().port;
         self.named.next = unsigned_cast(self.words.o.data.val().value);
-        self.held.next = self.stale.q.val()
-            || self.changed.q.val()
+        self.held.next = self.changed.q.val()
+            || (self.stale.q.val()
+                && (self.port.val() == Port::Draw
+                    || self.port.val() == Port::State
+                    || self.port.val() == Port::TileEnd))
             || (self.port.val() == Port::Bounds && (self.waiting.q.val() || !self.slot_free.q.val()))
             || (self.port.val() == Port::TileEnd && (!self.drained.q.val() || !self.open.q.val()));
         self.words.o.ready.next = !self.held.val();

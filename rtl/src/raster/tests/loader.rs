@@ -20,13 +20,24 @@ struct Rig {
     /// Each other word shown, with its pair.
     shown: Vec<(PortWord, u64)>,
     tiles: usize,
+    /// What the units hold: the global words, and the context that was written last.
+    globals: [u32; GlobalWord::ALL.len()],
+    context: bool,
 }
 
 impl Rig {
     fn new() -> Self {
         let bench = Bench::new(Loader::default(), |loader| &mut loader.clock);
         let memory = Memory::new(rng().random_iter().take(1024).collect());
-        Self { bench, memory, state: Vec::new(), shown: Vec::new(), tiles: 0 }
+        Self {
+            bench,
+            memory,
+            state: Vec::new(),
+            shown: Vec::new(),
+            tiles: 0,
+            globals: Default::default(),
+            context: false,
+        }
     }
 
     /// Puts a block in memory. Gives its `State` word, and what the units should be shown.
@@ -47,7 +58,7 @@ impl Rig {
         let (mut source, began) = (Source::new(words.to_vec(), 1.0), self.bench.clocks());
         let (mut waiting, mut walking) = (None, (0, 0.into()));
         let mut in_flight: VecDeque<(u64, PixelLock)> = VecDeque::new();
-        let mut quiet = 0;
+        let (mut quiet, mut drawn_with) = (0, false);
         while quiet < 6 {
             let (bench, now) = (&mut self.bench, self.tiles);
             source.drive(&mut bench.i);
@@ -67,15 +78,29 @@ impl Rig {
                 walking = primitive;
             }
             bench.settle();
+            if let (true, (_, slot)) = (bench.begun.val(), walking) {
+                assert_eq!(bench.contexts.val().get_bit(slot.index()), drawn_with, "a primitive has the wrong context");
+            }
             source.observe(&bench.i);
             self.memory.observe_reader(&bench.memory);
 
             let drained = waiting.is_none() && walking.0 == 0 && in_flight.is_empty();
             let StateWrite { part, global, of_stage, index, value } = bench.state.val();
             if part != StatePart::None {
-                assert!(drained, "state changes under a fragment");
+                let mut index = index.index();
+                if part == StatePart::Stage {
+                    (self.context, index) = (index >= 8, index % 8);
+                    let walked = [waiting, Some(walking).filter(|&(left, _)| left > 0)].into_iter().flatten();
+                    let mut slots = in_flight.iter().map(|(_, lock)| lock.slot).chain(walked.map(|(_, slot)| slot));
+                    let in_use = slots.any(|slot| bench.contexts.val().get_bit(slot.index()) == self.context);
+                    assert!(!in_use, "a context changes under a fragment");
+                } else if part == StatePart::Stipple
+                    || std::mem::replace(&mut self.globals[global as usize], value.word()) != value.word()
+                {
+                    assert!(drained, "state changes under a fragment");
+                }
                 let number = [0, global as usize, of_stage as usize, 0][part as usize];
-                self.state.push((part, index.index(), number, value.word()));
+                self.state.push((part, index, number, value.word()));
             }
             if bench.tile_finished.val() {
                 assert!(drained, "the tile ends under a fragment");
@@ -86,6 +111,7 @@ impl Rig {
                 assert!(waiting.is_none(), "a primitive is overwritten before it is begun");
                 assert!(in_flight.iter().all(|(_, lock)| lock.slot != shown.slot), "a slot is in use");
                 self.shown.push((PortWord { port: shown.port, value: shown.value }, shown.pair.value()));
+                drawn_with = self.context;
                 waiting = (shown.port == Port::Draw).then_some((shown.value.value(), shown.slot));
             }
             quiet = if source.items.is_empty() && drained && bench.i.ready.val() { quiet + 1 } else { 0 };
@@ -118,6 +144,25 @@ fn a_block_is_fetched_when_it_changes_or_is_forgotten() {
     rig.play(&job(blocks[0].0, 1), 30);
     assert_eq!(rig.state, [0, 1, 2, 3, 0, 0].map(|block| blocks[block].1.clone()).concat());
     assert_eq!(rig.tiles, 3);
+}
+
+#[test]
+fn a_change_of_textures_does_not_drain_the_pipeline() {
+    let (mut rig, mut rng) = (Rig::new(), rng());
+    for address in [100, 200] {
+        rig.memory.words.copy_within(0..GlobalWord::ALL.len(), address);
+    }
+    let blocks = [0, 100, 200].map(|address| rig.block(address, 2, 0));
+    let mut clocks = |fragments: &mut dyn FnMut() -> i64| {
+        let words = Vec::from_iter((0..30).flat_map(|draw| job(blocks[draw % 3].0, fragments())));
+        rig.state.clear();
+        let clocks = rig.play(&words, 150);
+        assert_eq!(rig.state, Vec::from_iter((0..30).flat_map(|draw| blocks[draw % 3].1.clone())));
+        clocks
+    };
+    let steady = clocks(&mut || 400);
+    assert!(steady < 30 * 400 + 800, "{steady} clocks");
+    clocks(&mut || rng.random_range(-40..100).max(0));
 }
 
 #[test]

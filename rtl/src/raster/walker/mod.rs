@@ -21,7 +21,7 @@ use plane::Plane;
 #[derive(LogicBlock, Default)]
 pub struct EdgeWalker {
     pub clock: Signal<In, Clock>,
-    /// Pixel state, written only while no fragment is in flight.
+    /// Pixel state. The words that it uses change only while no fragment is in flight.
     pub state: Signal<In, StateWrite>,
     /// The words of the next primitive. After `Draw`, no more may come until `begun`.
     pub attribute: Signal<In, AttributeWrite>,

@@ -1,4 +1,4 @@
-//! Decodes a block's words into a line of the cache, a texel each clock. Once the words have come, a
+//! Decodes a block's words for the line buffer, a texel each clock. Once the words have come, a
 //! block takes 21 clocks, or up to 26 if it is compressed.
 
 use hal6_blocks::prelude::*;
@@ -60,16 +60,17 @@ pub(super) struct Fill {
     pub jobs: Rx<Job>,
     /// The job on offer may start.
     pub enable: Signal<In, bool>,
-    /// Its last texel is being written.
-    pub done: Signal<Out, bool>,
-    /// A write: a bit for its bank, its address there, and the texel.
-    pub banks: Signal<Out, U<4>>,
-    pub address: Signal<Out, U<11>>,
+    /// A decoded texel, and a bit for its bank.
     pub texel: Signal<Out, CachedTexel>,
+    pub banks: Signal<Out, U<4>>,
+    /// It is the last of the block for `line`.
+    pub complete: Signal<Out, bool>,
+    pub line: Signal<Out, Line>,
     words: DeepFifo<Word, 9, NO_BACKPRESSURE>,
     step: DFF<Step>,
     job: DFF<Job>,
     format: Signal<Local, Format>,
+    stage: Signal<Local, Stage>,
     is_dxt: Signal<Local, bool>,
     block_size: BlockSize,
     compressed: DFF<bool>,
@@ -97,7 +98,6 @@ pub(super) struct Fill {
     finished: Signal<Local, Progress>,
     finished_index: Signal<Local, U<4>>,
     written_banks: DFF<U<4>>,
-    written_address: DFF<U<11>>,
     written: DFF<CachedTexel>,
     /// The block's last texel has been decoded.
     ending: DFF<bool>,
@@ -107,7 +107,7 @@ impl Logic for Fill {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, step, job, compressed, header_left, alphas, ends, span, offset, index, raw);
-        dff_setup!(self, clock, from_palette, written_banks, written_address, written, ending);
+        dff_setup!(self, clock, from_palette, written_banks, written, ending);
         clock!(self, clock, words, keys, is_key, decoded, palettes, dxt, at_decode, at_decoded, at_dxt_decoded);
         self.words.i.valid.next = self.arrived.val();
         self.words.i.data.next = self.word.val();
@@ -179,16 +179,17 @@ impl Logic for Fill {
 
         // Decode it in each way. DXT takes longest.
         self.keys.state.next = self.state.val();
-        self.keys.stage.next = self.job.q.val().stage;
+        self.stage.next = self.job.q.val().stage;
+        self.keys.stage.next = self.stage.val();
         self.is_key.i.next = self.raw.q.val() == self.keys.value.val();
         self.decoder.format.next = self.job.q.val().format;
         self.decoder.raw.next = self.raw.q.val();
         self.decoded.i.next = self.decoder.color.val();
         self.palettes.write_enable.next = self.at_decode.o.val().valid && self.job.q.val().palette;
         self.palettes.write_address.next =
-            ((self.job.q.val().stage << 8) | (self.job.q.val().line << 4) | self.at_decode.o.val().index).into();
+            ((self.stage.val().number << 8) | (self.job.q.val().line << 4) | self.at_decode.o.val().index).into();
         self.palettes.write_data.next = self.raw.q.val();
-        self.palettes.read_address.next = ((self.job.q.val().stage << 8) | self.raw.q.val().get_bits::<8>(0)).into();
+        self.palettes.read_address.next = ((self.stage.val().number << 8) | self.raw.q.val().get_bits::<8>(0)).into();
         self.from_palette.d.next = self.palettes.read_data.val();
         self.dxt.format.next = self.job.q.val().format;
         self.dxt.alphas.next = self.alphas.q.val();
@@ -207,10 +208,6 @@ impl Logic for Fill {
             self.written.d.next.color = self.from_palette.q.val();
         }
         self.finished_index.next = self.finished.val().index;
-        self.written_address.d.next = ((self.job.q.val().line << 2)
-            | (self.finished_index.val().get_bits::<1>(3) << 1)
-            | self.finished_index.val().get_bits::<1>(1))
-        .into();
         self.written_banks.d.next = 0.into();
         if self.finished.val().valid && !self.job.q.val().palette {
             self.written_banks.d.next = (bits::<4>(1)
@@ -220,9 +217,9 @@ impl Logic for Fill {
             .into();
         }
         self.ending.d.next = self.finished.val().valid && self.finished_index.val().all();
-        self.done.next = self.ending.q.val();
+        self.complete.next = self.ending.q.val() && !self.job.q.val().palette;
         self.banks.next = self.written_banks.q.val();
-        self.address.next = self.written_address.q.val();
+        self.line.next = self.job.q.val().line;
         self.texel.next = self.written.q.val();
     }
 }

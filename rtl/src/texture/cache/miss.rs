@@ -1,5 +1,4 @@
-//! Handles a miss: claims the line, and asks for the block, after its palette if that is missing
-//! too. It takes 3 clocks without a palette. It also empties the cache, which takes 512.
+//! Asks memory for each missing block, after its palette if that is missing too. It takes 4 clocks without a palette.
 
 use hal6_blocks::prelude::*;
 use hal6_protocol::state::Format;
@@ -7,8 +6,8 @@ use hal6_protocol::state::Format;
 use super::fill::Job;
 use super::layout::{BlockSize, Line};
 use crate::broadcast::StateWrite;
-use crate::texture::Stage;
 use crate::texture::tables::Locations;
+use crate::texture::{Stage, StageNumber};
 
 record! {
     /// Names a block of texels, as the cache holds it.
@@ -26,16 +25,24 @@ record! {
         /// Half the address of its level; no block is smaller than two words.
         level: U<22>,
     }
+
+    /// A block that has a line, and has yet to be fetched.
+    pub struct Miss {
+        /// The block.
+        block: BlockName,
+        /// The stage whose texture it is part of.
+        stage: Stage,
+        /// The log of the blocks in a row of its level.
+        log_columns: U<4>,
+    }
 }
 
 codes! {
     /// What the unit is doing.
     enum Step {
         Idle,
-        /// Emptying a line each clock.
-        Clear,
-        /// Claiming the line, and counting the blocks before this one.
-        Claim,
+        /// Counting the blocks before this one.
+        Count,
         /// Finding the block's address, and whether its palette is on the chip.
         Locate,
         /// Asking for the palette, 16 colours at a time.
@@ -45,27 +52,15 @@ codes! {
     }
 }
 
-/// Turns a miss into jobs for the fill unit, each with a burst and a marker.
+/// Turns a miss into jobs for the fill unit, each with a burst.
 #[derive(LogicBlock, Default)]
 pub(super) struct Misses {
     pub clock: Signal<In, Clock>,
     pub state: Signal<In, StateWrite>,
     pub invalidate: Signal<In, bool>,
-    pub idle: Signal<Out, bool>,
-    /// While idle: this block, of this stage's texture, is missing.
-    pub start: Signal<In, bool>,
-    pub block: Signal<In, BlockName>,
-    pub stage: Signal<In, Stage>,
-    pub log_columns: Signal<In, U<4>>,
-    /// Write the tag of `claim`.
-    pub claiming: Signal<Out, bool>,
-    pub claim: Signal<Out, BlockName>,
-    /// There is room for a marker.
-    pub enable: Signal<In, bool>,
-    pub marker: Signal<Out, bool>,
+    pub i: Rx<Miss>,
     pub jobs: Tx<Job>,
     pub bursts: Tx<Burst>,
-    pub missed: Signal<Out, bool>,
     step: DFF<Step>,
     name: DFF<BlockName>,
     owner: DFF<Stage>,
@@ -79,7 +74,10 @@ pub(super) struct Misses {
     offset: DFF<U<20>>,
     /// Whose palettes are on the chip, one for the even stages and one for the odd: the texture's
     /// address, plus one so that it is never 0.
-    palettes: SmallRam<Address, 1>,
+    even_palette: DFF<Address>,
+    odd_palette: DFF<Address>,
+    stage_number: Signal<Local, StageNumber>,
+    palette_held: Signal<Local, Address>,
     palette_name: Signal<Local, Address>,
     /// The next sixteenth of the palette.
     part: DFF<U<4>>,
@@ -88,20 +86,15 @@ pub(super) struct Misses {
     ask: Signal<Local, bool>,
     asking: DFF<bool>,
     burst: DFF<Burst>,
-    claimed: DFF<bool>,
 }
 
 impl Logic for Misses {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, step, name, owner, row_log, texture_format, log_words, number, offset, part);
-        dff_setup!(self, clock, asking, burst, claimed);
-        clock!(self, clock, locations, palettes, queue);
-        self.idle.next = self.step.q.val() == Step::Idle;
-        self.claiming.next = self.step.q.val() == Step::Claim || self.step.q.val() == Step::Clear;
-        self.claim.next = self.name.q.val();
-        self.claimed.d.next = self.step.q.val() == Step::Claim;
-        self.missed.next = self.claimed.q.val();
+        dff_setup!(self, clock, asking, burst, even_palette, odd_palette);
+        clock!(self, clock, locations, queue);
+        self.i.ready.next = self.step.q.val() == Step::Idle;
 
         self.locations.state.next = self.state.val();
         self.locations.stage.next = self.owner.q.val();
@@ -112,10 +105,15 @@ impl Logic for Misses {
         self.offset.d.next = (self.number.q.val() << self.log_words.q.val()).into();
 
         self.palette_name.next = (self.locations.value.val().address | 1).into();
-        self.palettes.read_address.next = self.owner.q.val().get_bits::<1>(0);
-        self.palettes.write_enable.next = self.step.q.val() == Step::AskPalette;
-        self.palettes.write_address.next = self.owner.q.val().get_bits::<1>(0);
-        self.palettes.write_data.next = self.palette_name.val();
+        self.stage_number.next = self.owner.q.val().number;
+        self.palette_held.next = self.even_palette.q.val();
+        if self.stage_number.val().get_bit(0) {
+            self.palette_held.next = self.odd_palette.q.val();
+        }
+        if self.invalidate.val() {
+            self.even_palette.d.next = 0.into();
+            self.odd_palette.d.next = 0.into();
+        }
 
         self.bursts.valid.next = self.asking.q.val();
         self.bursts.data.next = self.burst.q.val();
@@ -123,13 +121,11 @@ impl Logic for Misses {
             self.asking.d.next = false;
         }
         self.ask.next = (self.step.q.val() == Step::AskPalette || self.step.q.val() == Step::AskBlock)
-            && self.enable.val()
             && self.queue.i.ready.val()
             && !self.asking.q.val();
         if self.ask.val() {
             self.asking.d.next = true;
         }
-        self.marker.next = self.ask.val();
         self.queue.i.valid.next = self.ask.val();
         self.queue.i.data.next.line = self.name.q.val().line;
         self.queue.i.data.next.format = self.texture_format.q.val();
@@ -139,36 +135,27 @@ impl Logic for Misses {
 
         match self.step.q.val() {
             Step::Idle => {
-                self.name.d.next = self.block.val();
-                self.owner.d.next = self.stage.val();
-                self.row_log.d.next = self.log_columns.val();
-                self.locations.stage.next = self.stage.val();
-                if self.invalidate.val() {
-                    self.name.d.next.line = 0.into();
-                    self.name.d.next.valid = false;
-                    self.step.d.next = Step::Clear;
-                } else if self.start.val() {
-                    self.step.d.next = Step::Claim;
+                self.name.d.next = self.i.data.val().block;
+                self.owner.d.next = self.i.data.val().stage;
+                self.row_log.d.next = self.i.data.val().log_columns;
+                self.locations.stage.next = self.i.data.val().stage;
+                if self.i.valid.val() {
+                    self.step.d.next = Step::Count;
                 }
             }
-            Step::Clear => {
-                self.palettes.write_enable.next = true;
-                self.palettes.write_address.next = self.name.q.val().line.to_bits().into();
-                self.palettes.write_data.next = 0.into();
-                self.name.d.next.line = (self.name.q.val().line + 1).into();
-                if self.name.q.val().line.all() {
-                    self.step.d.next = Step::Idle;
-                }
-            }
-            Step::Claim => self.step.d.next = Step::Locate,
+            Step::Count => self.step.d.next = Step::Locate,
             Step::Locate => {
                 self.step.d.next = Step::AskBlock;
-                if self.texture_format.q.val() == Format::P8 && self.palettes.read_data.val() != self.palette_name.val()
-                {
+                if self.texture_format.q.val() == Format::P8 && self.palette_held.val() != self.palette_name.val() {
                     self.step.d.next = Step::AskPalette;
                 }
             }
             Step::AskPalette => {
+                if self.stage_number.val().get_bit(0) {
+                    self.odd_palette.d.next = self.palette_name.val();
+                } else {
+                    self.even_palette.d.next = self.palette_name.val();
+                }
                 // Sixteen colours are the same words as a block of 32-bit texels.
                 self.queue.i.data.next.line = self.part.q.val().to_bits().into();
                 self.queue.i.data.next.format = Format::A8R8G8B8;

@@ -2,19 +2,27 @@
 //!
 //! Texels lie in four banks by the parity of x and y, so a bilinear footprint has one in each.
 //!
-//! Tags run ahead of texels. A footprint that misses claims its line and asks memory for the block
-//! at once, and leaves a marker in the queue of reads. The line is overwritten only when the marker
-//! comes up, after the reads that need its old contents. So many blocks can be on their way
-//! together, and memory's latency is hidden behind the reads that are queued.
+//! It is a prefetching cache: the tags run ahead of the texels. A footprint that misses claims its line, asks memory
+//! for the block at once, and leaves a marker in the queue of reads. The block is decoded as soon as it arrives. But
+//! the line is overwritten only when the marker comes up, after the reads that need its old contents. So many blocks
+//! can be on their way together, and the time to fetch and decode them is hidden behind the reads that are queued.
+//!
+//! ```text
+//! footprints ─ tags ─┬─ reads and markers ──────────────────────┬─ banks ─ texels
+//!                    └─ misses ─ memory ─ fill ─ line buffer ───┘
+//! ```
 
 mod fill;
 mod layout;
+mod line_buffer;
 mod miss;
 mod tags;
 
 use fill::{Fill, Job};
 use layout::TexelAddress;
 pub use layout::{BlockSize, RowAddress};
+use line_buffer::LineBuffer;
+use miss::{Miss, Misses};
 use tags::Tags;
 
 use super::Stage;
@@ -49,7 +57,7 @@ record! {
         columns: U<12>,
         /// Its `row_addresses`.
         row_addresses: U<20>,
-        /// It is a marker: the next job of the fill unit comes here.
+        /// It is a marker: the line buffer's oldest block is written here.
         marker: bool,
     }
 
@@ -84,7 +92,9 @@ pub struct Cache {
     pub blocked: Signal<Out, bool>,
     footprints: Fifo<Footprint, 4, { margin(FOOTPRINT_LATENCY) + 1 }>, // 1 of headroom
     tags: Tags,
+    misses: Misses,
     fill: Fill,
+    decoded: LineBuffer,
     columns: Signal<Local, U<12>>,
     row_addresses: Signal<Local, U<20>>,
     texel_addresses: [TexelAddress; 4],
@@ -104,28 +114,36 @@ impl Cache {
 impl Logic for Cache {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, footprints, tags, fill, reading);
+        clock!(self, clock, footprints, tags, misses, fill, decoded, reading);
         self.almost_full.next = self.footprints.almost_full.val();
         self.footprints.i.valid.next = self.valid.val();
         self.footprints.i.data.next = self.footprint.val();
         Tx::<Footprint>::join(&mut self.footprints.o, &mut self.tags.i);
-        self.tags.state.next = self.state.val();
         self.tags.invalidate.next = self.invalidate.val();
         self.missed.next = self.tags.missed.val();
 
-        self.memory.burst.next = self.tags.bursts.data.val();
-        self.memory.request.next = self.tags.bursts.valid.val();
-        self.tags.bursts.ready.next = self.memory.accept.val();
+        // Fetch and decode each missing block.
+        Tx::<Miss>::join(&mut self.tags.misses, &mut self.misses.i);
+        self.misses.state.next = self.state.val();
+        self.misses.invalidate.next = self.invalidate.val();
+        self.memory.burst.next = self.misses.bursts.data.val();
+        self.memory.request.next = self.misses.bursts.valid.val();
+        self.misses.bursts.ready.next = self.memory.accept.val();
+        Tx::<Job>::join(&mut self.misses.jobs, &mut self.fill.jobs);
         self.fill.state.next = self.state.val();
         self.fill.arrived.next = self.memory.arrived.val();
         self.fill.word.next = self.memory.data.val();
-        Tx::<Job>::join(&mut self.tags.jobs, &mut self.fill.jobs);
+        self.fill.enable.next = !self.decoded.almost_full.val();
+        self.decoded.texel.next = self.fill.texel.val();
+        self.decoded.banks.next = self.fill.banks.val();
+        self.decoded.complete.next = self.fill.complete.val();
+        self.decoded.line.next = self.fill.line.val();
 
-        // A marker stays at the head of the queue until its job is done.
-        self.fill.enable.next = self.tags.o.valid.val() && self.tags.o.data.val().marker;
+        // A marker stays at the head of the queue until its block is in the banks.
+        self.decoded.enable.next = self.tags.o.valid.val() && self.tags.o.data.val().marker;
         self.tags.o.ready.next = self.enable.val();
         if self.tags.o.data.val().marker {
-            self.tags.o.ready.next = self.fill.done.val();
+            self.tags.o.ready.next = self.decoded.done.val();
         }
         self.reading.i.next = self.tags.o.valid.val() && self.enable.val() && !self.tags.o.data.val().marker;
         self.blocked.next = self.tags.o.valid.val() && (self.tags.o.data.val().marker || !self.enable.val());
@@ -145,9 +163,9 @@ impl Logic for Cache {
             self.addresses[bank].d.next = self.texel_addresses[bank].address.val();
             self.banks[bank].clock.next = self.clock.val();
             self.banks[bank].read_address.next = self.addresses[bank].q.val();
-            self.banks[bank].write_enable.next = self.fill.banks.val().get_bit(bank);
-            self.banks[bank].write_address.next = self.fill.address.val();
-            self.banks[bank].write_data.next = self.fill.texel.val();
+            self.banks[bank].write_enable.next = self.decoded.write_enable.val();
+            self.banks[bank].write_address.next = self.decoded.write_address.val();
+            self.banks[bank].write_data.next = self.decoded.write_data[bank].val();
             self.found[bank].clock.next = self.clock.val();
             self.found[bank].d.next = self.banks[bank].read_data.val();
             self.one.next = self.found[bank].q.val();

@@ -1,16 +1,14 @@
 //! Makes sure that a line is claimed for each texel of a footprint. One each clock.
 //!
 //! Look-ups are issued without waiting for their answers. On a miss those in flight are dropped, and
-//! issued again 8 clocks later, when the block has been asked for.
+//! issued again as soon as the line has been claimed, which costs 5 clocks. Emptying the cache takes 512.
 
 use hal6_blocks::prelude::*;
 use hal6_blocks::stream::REPLAY_LATENCY;
 
-use super::fill::Job;
-use super::layout::TexelAddress;
-use super::miss::{BlockName, Misses};
+use super::layout::{Line, TexelAddress};
+use super::miss::{BlockName, Miss};
 use super::{Footprint, Read};
-use crate::broadcast::StateWrite;
 
 /// A copy of the tags, for one bank's look-ups.
 #[derive(LogicBlock, Default)]
@@ -74,20 +72,24 @@ impl Logic for Directory {
     }
 }
 
-/// Turns footprints into reads, with a marker, a job and a burst for each block that is missing.
+/// Turns footprints into reads, with a marker and a miss for each block that is missing.
 #[derive(LogicBlock, Default)]
 pub(super) struct Tags {
     pub clock: Signal<In, Clock>,
-    pub state: Signal<In, StateWrite>,
     pub invalidate: Signal<In, bool>,
     pub i: Rx<Footprint>,
     pub o: Tx<Read>,
-    pub jobs: Tx<Job>,
-    pub bursts: Tx<Burst>,
+    pub misses: Tx<Miss>,
     pub missed: Signal<Out, bool>,
     replay: Replay<Footprint>,
     directories: [Directory; 4],
-    misses: Misses,
+    /// The tag to write, for a miss of the last clock or to empty a line.
+    claim: DFF<Miss>,
+    claiming: DFF<bool>,
+    fetching: DFF<bool>,
+    emptying: DFF<bool>,
+    next_empty: DFF<Line>,
+    sought: Signal<Local, BlockName>,
     at_compare: Delay<Footprint, { Directory::LATENCY - 1 }>,
     at_result: DFF<Footprint>,
     /// A bit for each clock of a look-up, and the last of those bits.
@@ -100,16 +102,18 @@ pub(super) struct Tags {
     missing: Signal<Local, bool>,
     hit: Signal<Local, bool>,
     miss: Signal<Local, bool>,
-    reads: DeepFifo<Read, 7, { margin(REPLAY_LATENCY + Directory::LATENCY) + 3 }>, // 3 of headroom
+    reads: DeepFifo<Read, 8, { margin(REPLAY_LATENCY + Directory::LATENCY) + 1 }>, // 1 of headroom
+    unfetched: Fifo<Miss, 4, { margin(REPLAY_LATENCY + Directory::LATENCY + 1) }>,
 }
 
 impl Logic for Tags {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, at_result, in_flight);
-        clock!(self, clock, replay, misses, at_compare, reads);
+        dff_setup!(self, clock, at_result, in_flight, claim, claiming, fetching, emptying, next_empty);
+        clock!(self, clock, replay, at_compare, reads, unfetched);
         Rx::<Footprint>::link(&mut self.i, &mut self.replay.i);
-        self.replay.go.next = self.misses.idle.val() && !self.reads.almost_full.val();
+        self.replay.go.next =
+            !self.emptying.q.val() && !self.reads.almost_full.val() && !self.unfetched.almost_full.val();
         self.at_compare.i.next = self.replay.item.val();
         self.at_result.d.next = self.at_compare.o.val();
 
@@ -126,21 +130,21 @@ impl Logic for Tags {
             }
         }
         self.missing.next = false;
-        self.misses.block.next = self.directories[0].sought.val();
+        self.sought.next = self.directories[0].sought.val();
         for bank in 0..4 {
             self.directories[bank].clock.next = self.clock.val();
             self.directories[bank].level.next = self.replay.item.val().level;
             self.directories[bank].keyed.next = self.replay.item.val().keyed;
             self.directories[bank].wanted.next = self.wanted.val().get_bit(bank);
-            self.directories[bank].claiming.next = self.misses.claiming.val();
-            self.directories[bank].claim.next = self.misses.claim.val();
+            self.directories[bank].claiming.next = self.claiming.q.val();
+            self.directories[bank].claim.next = self.claim.q.val().block;
             if self.directories[bank].missing.val() {
                 self.missing.next = true;
-                self.misses.block.next = self.directories[bank].sought.val();
+                self.sought.next = self.directories[bank].sought.val();
             }
         }
 
-        // Pass the footprint on, or fetch one of its missing blocks and try again.
+        // Pass the footprint on, or claim a line for one of its missing blocks and try again.
         self.answered.next = signed_cast(self.in_flight.q.val()) < 0.to_signed_bits();
         self.hit.next = self.answered.val() && !self.missing.val();
         self.miss.next = self.answered.val() && self.missing.val();
@@ -150,19 +154,26 @@ impl Logic for Tags {
         if self.miss.val() {
             self.in_flight.d.next = 0.into();
         }
-        self.misses.state.next = self.state.val();
-        self.misses.invalidate.next = self.invalidate.val();
-        self.misses.start.next = self.miss.val();
-        self.misses.stage.next = self.at_result.q.val().stage;
-        self.misses.log_columns.next = self.at_result.q.val().log_columns;
-        self.misses.enable.next = !self.reads.almost_full.val();
-        self.missed.next = self.misses.missed.val();
-        Tx::<Job>::link(&mut self.jobs, &mut self.misses.jobs);
-        Tx::<Burst>::link(&mut self.bursts, &mut self.misses.bursts);
+        self.claiming.d.next = self.miss.val() || self.emptying.q.val();
+        self.claim.d.next.block = self.sought.val();
+        self.claim.d.next.stage = self.at_result.q.val().stage;
+        self.claim.d.next.log_columns = self.at_result.q.val().log_columns;
+        if self.emptying.q.val() {
+            self.sought.next.line = self.next_empty.q.val();
+            self.sought.next.valid = false;
+            self.claim.d.next.block = self.sought.val();
+            self.next_empty.d.next = (self.next_empty.q.val() + 1).into();
+        }
+        self.emptying.d.next = self.invalidate.val() || (self.emptying.q.val() && !self.next_empty.q.val().all());
+        self.fetching.d.next = self.miss.val();
+        self.unfetched.i.valid.next = self.fetching.q.val();
+        self.unfetched.i.data.next = self.claim.q.val();
+        Tx::<Miss>::link(&mut self.misses, &mut self.unfetched.o);
+        self.missed.next = self.fetching.q.val();
 
         self.columns.next = self.at_result.q.val().columns;
-        self.reads.i.valid.next = self.hit.val() || self.misses.marker.val();
-        self.reads.i.data.next.marker = self.misses.marker.val();
+        self.reads.i.valid.next = self.answered.val();
+        self.reads.i.data.next.marker = self.missing.val();
         self.reads.i.data.next.row_addresses = self.at_result.q.val().row_addresses;
         self.reads.i.data.next.columns =
             ((self.columns.val().get_bits::<6>(9) << 6) | self.columns.val().get_bits::<6>(0)).into();

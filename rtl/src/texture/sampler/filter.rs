@@ -55,7 +55,7 @@ pub struct Filter {
     /// The texel perturbs the next stage.
     pub bumps_next: Signal<Out, bool>,
     /// Longer than everything that the cache can hold.
-    waiting: DeepFifo<Weights, 8, NO_BACKPRESSURE>,
+    waiting: DeepFifo<Weights, 9, NO_BACKPRESSURE>,
     borders: Borders,
     border: Signal<Local, U<4>>,
     colors: [DFF<Word>; 4],

@@ -44,7 +44,7 @@ pub struct Sampler {
     filter: Filter,
     /// The texels of a bump stage, until the next stage's pass. A whole group fits.
     bumps: DeepFifo<Argb, 7, NO_BACKPRESSURE>,
-    texels: DeepFifo<Texel, 6, { margin(Cache::LATENCY + Filter::LATENCY) + 2 }>, // 2 of headroom
+    texels: Fifo<Texel, 6, { margin(Cache::LATENCY + Filter::LATENCY) + 2 }>, // 2 of headroom
     doing: DFF<Activity>,
 }
 

@@ -27,7 +27,7 @@ const TRILINEAR: f64 = 1.5;
 const ONE: i64 = 1 << 18;
 
 /// The clocks from a fragment's arrival to its result, with one stage and no miss.
-const LATENCY: u64 = 76;
+const LATENCY: u64 = 75;
 
 const PACES: [Pace; 3] = [Pace::Stalling(0.9, 0.4), Pace::Stalling(0.4, 0.9), Pace::Board];
 
@@ -272,6 +272,30 @@ fn every_slot_keeps_its_own_attributes() {
 }
 
 #[test]
+fn fragments_of_two_contexts_share_the_pipeline() {
+    use TextureOp::*;
+    let (mut rig, rng) = (Rig::new(), &mut rng());
+    let textures = [Format::A8R8G8B8, Format::P8, Format::Dxt1].map(|format| rig.upload(texture(rng, format, 8, 4)));
+    let mut first = cascade(rng, &textures, &[(BumpEnvMap, Add), (Modulate, Add)]);
+    first.primitives.push(primitive(rng, ONE));
+    let mut stages = cascade(rng, &textures[1..], &[(Add, Modulate), (BlendDiffuseAlpha, Add)]).stages;
+    stages[1].0.color.arg1 = Argument::CURRENT;
+    let second = Draw { stages, primitives: first.primitives.clone(), ..first };
+    let fragments = scattered(rng, &second, 150);
+    let alone = [&first, &second].map(|draw| {
+        rig.load(draw);
+        rig.run(&fragments, Pace::Board).0
+    });
+    assert_ne!(alone[0], alone[1]);
+
+    rig.load(&first);
+    rig.load_context(&second, true);
+    rig.invalidate();
+    let expected = fragments.iter().enumerate().map(|(n, work)| alone[work.barycentrics.slot.index()][n]);
+    assert_eq!(rig.run(&fragments, PACES[0]).0, Vec::from_iter(expected));
+}
+
+#[test]
 fn the_cache_follows_palettes_keys_and_new_frames() {
     let (mut rig, rng) = (Rig::new(), &mut rng());
     let (primitive, fragments) = one_to_one(rng, 4, 4);
@@ -317,7 +341,7 @@ fn each_sample_costs_one_clock() {
 
     let cold = rig.check(&draw, &fragments, Pace::Board, TRILINEAR);
     assert_eq!((rig.misses, rig.busy), (20, [512, 256]));
-    assert!(cold <= 512 + LATENCY + 20 * 24, "{cold} clocks");
+    assert!(cold <= 512 + LATENCY + 20 * 12, "{cold} clocks");
 
     for (stages, samples) in [(&[plain][..], 1), (&[trilinear, plain], 3), (&[bump, plain], 2), (&[plain; 3], 3)] {
         draw.stages = stages.iter().map(|&stage| (stage, bound.clone())).collect();

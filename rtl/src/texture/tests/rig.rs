@@ -53,6 +53,12 @@ impl Rig {
 
     /// Writes a draw's state and attributes, both at once.
     pub fn load(&mut self, draw: &Draw) {
+        self.load_context(draw, false);
+    }
+
+    /// The same, into either context. The odd slots use the second context from then on if that is the one.
+    pub fn load_context(&mut self, draw: &Draw, second: bool) {
+        self.bench.contexts.next = if second { 0xaaaa } else { 0 }.into();
         let pixel = PixelState { last_stage: (draw.stages.len() - 1).into(), ..PixelState::default() };
         let globals = [
             (GlobalWord::Pixel, pixel.word()),
@@ -71,7 +77,7 @@ impl Rig {
                 part: StatePart::Stage,
                 global: GlobalWord::Pixel,
                 of_stage,
-                index: index.into(),
+                index: (index + 8 * usize::from(second)).into(),
                 value: value.into(),
             }));
         }
@@ -134,7 +140,7 @@ impl Rig {
             self.busy[0] += u64::from(self.bench.sampler_activity.val().busy);
             self.busy[1] += u64::from(self.bench.combiner_activity.val().busy);
             self.bench.tick();
-            assert!(fragments.len() - source.items.len() - sink.items.len() <= 125, "it holds too many");
+            assert!(fragments.len() - source.items.len() - sink.items.len() <= 253, "it holds too many");
             assert!(now - began < 50_000, "the texture stages hang");
         }
         (sink.items, self.bench.clocks() - began)
