@@ -9,7 +9,7 @@ use hal6_driver::LinkKind;
 use hal6_protocol::packet::Profile;
 
 use crate::simulator::{Backend, Simulator};
-use crate::{built, verilator};
+use crate::{built, clock_gating, verilator};
 
 /// More clocks than calibration takes.
 const CALIBRATION_CLOCKS: u64 = 500_000;
@@ -98,8 +98,16 @@ fn start(board: Board, backend: &Backend, straps: Straps, faulty_sampler: bool) 
     };
     let verilog = || match backend {
         Backend::Built(folder) => built::verilog(board, folder, rates),
-        _ if faulty_sampler => Ok(plant_sampler_fault(board, &Simulator::verilog(board)?)),
-        _ => Simulator::verilog(board),
+        _ => {
+            let mut verilog = Simulator::verilog(board)?;
+            if faulty_sampler {
+                verilog = plant_sampler_fault(board, &verilog);
+            }
+            if matches!(backend, Backend::Verilator) && board.description().profile == Profile::Wide {
+                verilog = clock_gating::add_gates(&verilog);
+            }
+            Ok(verilog)
+        }
     };
     let (make, explain) = (board.description().simulated, board.description().explain_fault);
     let simulator = match backend {

@@ -3,6 +3,7 @@
 
 mod board;
 mod built;
+mod clock_gating;
 mod engine;
 mod faulty;
 mod mistuned;

@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use hal6_driver::{Link, Transport};
+use hal6_api::{Device, Target};
+use hal6_driver::{Gpu, Link, Transport};
 use hal6_protocol::command::Task;
-use hal6_sim::{Backend, Simulator};
+use hal6_sim::{Backend, Board, Simulator};
+use hal6_verify::random;
 
 use crate::rig::{CLOCK_HZ, rig, simulator};
 use crate::transcript::Transcript;
@@ -77,4 +79,25 @@ fn a_design_that_stops_itself_gives_an_error_with_what_it_printed() {
         let [error, _] = errors(byte);
         assert!(error.contains(message) && !error.contains("signal"), "{error}");
     }
+}
+
+#[test]
+fn stopping_the_clocks_of_idle_units_changes_no_byte_and_no_clock() {
+    let folder = tempfile::tempdir().unwrap();
+    let ungated = folder.path().join("top.v");
+    std::fs::write(&ungated, Simulator::verilog(Board::Ulx3s).unwrap()).unwrap();
+    let [gated, ungated] = [Backend::Verilator, Backend::Verilog(ungated)].map(|backend| {
+        let mut transcript = Transcript::of(Simulator::new(Board::Ulx3s, &backend).unwrap());
+        let mut gpu = Gpu::connect(&mut transcript).unwrap();
+        for seed in 0..6 {
+            random::scene(seed).play(&mut gpu).unwrap();
+            gpu.read_color().unwrap();
+            // This frame ends while the texture cache is still being emptied.
+            gpu.set_target(Target::new(1, 1)).unwrap();
+            gpu.read_depth().unwrap();
+        }
+        drop(gpu);
+        transcript.received
+    });
+    assert!(gated.len() > 12 && gated == ungated);
 }
