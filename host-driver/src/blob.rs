@@ -23,11 +23,20 @@ impl History {
     }
 }
 
+/// The part of the board that reads a blob. Two blobs can have one address only if this is equal too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reader {
+    /// Commands, vertices and indices are needed only until their frame is binned.
+    Geometry,
+    /// State blocks and textures are needed until it is rendered. The tag stands for how the words are decoded.
+    Renderer { decode_tag: u64 },
+}
+
 #[derive(Debug)]
 struct Contents {
     digest: u64,
     words: Arc<[u32]>,
-    decode_tag: u64,
+    reader: Reader,
     history: History,
 }
 
@@ -67,15 +76,14 @@ impl Blob {
 
     /// A new version of a resource.
     pub fn after(words: Vec<u32>, history: History) -> Self {
-        Self::with_decode_tag(words, 0, history)
+        Self::read_by(Reader::Geometry, words, history)
     }
 
-    /// The same, for words that are decoded in a particular way. Two blobs can have one address on the board only if
-    /// their `decode_tag`s are equal too.
-    pub fn with_decode_tag(words: Vec<u32>, decode_tag: u64, history: History) -> Self {
+    /// The same, for any reader.
+    pub fn read_by(reader: Reader, words: Vec<u32>, history: History) -> Self {
         let mut hasher = DefaultHasher::new();
-        (&words, decode_tag).hash(&mut hasher);
-        Self(Arc::new(Contents { digest: hasher.finish(), words: words.into(), decode_tag, history }))
+        (&words, reader).hash(&mut hasher);
+        Self(Arc::new(Contents { digest: hasher.finish(), words: words.into(), reader, history }))
     }
 
     /// 16-bit numbers, two to a word, the first in the low half.
@@ -93,8 +101,8 @@ impl Blob {
         &self.0.words
     }
 
-    pub fn decode_tag(&self) -> u64 {
-        self.0.decode_tag
+    pub fn reader(&self) -> Reader {
+        self.0.reader
     }
 
     pub fn digest(&self) -> u64 {
@@ -123,7 +131,7 @@ impl Blob {
 
 impl PartialEq for Blob {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || (self.decode_tag(), self.words()) == (other.decode_tag(), other.words())
+        Arc::ptr_eq(&self.0, &other.0) || (self.reader(), self.words()) == (other.reader(), other.words())
     }
 }
 

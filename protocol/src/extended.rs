@@ -8,6 +8,11 @@
 //! usual and every other command waits. So the host can send the next frame's textures and vertices meanwhile,
 //! to memory that the work does not use. The top byte of each `Status` packet's envelope is a [`Frames`].
 //!
+//! From revision 2, the next frame can also be transformed and binned meanwhile. The render is started with `overlap`,
+//! and the host then sends `Overlap`, the next frame's draws and a fence. The two frames need separate arenas, and
+//! opposite halves of the bin table: see [`ArenaStart`]. The render has three of the five engines until a command has to
+//! wait for it, and then all five.
+//!
 //! `Call` runs commands from memory, so for a frame that is like the last, the host sends only the words that differ.
 //! It reads a scatter-gather table of [`Segment`]s, and runs their words as one stream. Those commands have no position
 //! in the link's stream, and must not include a read or another `Call`.
@@ -25,6 +30,12 @@ pub const REVISION: u32 = 2;
 
 /// The first revision that has the `rgb565` of a [`DisplayFrame`].
 pub const RGB565_REVISION: u32 = 2;
+
+/// The first revision that has the command `Overlap`, and the `half` of an [`ArenaStart`].
+pub const OVERLAP_REVISION: u32 = 2;
+
+/// The most rows of pixels that half of the bin table covers.
+pub const HALF_TABLE_HEIGHT: u32 = 1024;
 
 /// A flag beside the revision: the core is joined to a display controller that may not know `rgb565`.
 pub const NO_RGB565_DISPLAY: u32 = 0x80;
@@ -53,9 +64,12 @@ codes! {
         /// A source address, a destination address and a `CopySize` follow, and the operand is a `CopyMode`. Converts
         /// rows of a colour buffer into the 4×4 blocks of a texture.
         Copy,
+        /// Lets the commands after it run without waiting for the work in the background, until the next `Background`,
+        /// `Render`, `Flip` or `ResetCounters`. Meanwhile the host must not write the registers from `Frame` to `Screen`,
+        /// or memory that the render uses. It has no effect unless the work was started with `overlap`, and no command
+        /// has had to wait for that work yet.
+        Overlap,
         /// Unused: it does nothing.
-        Reserved4,
-        /// Unused.
         Reserved5,
         /// Unused.
         Reserved6,
@@ -93,6 +107,8 @@ record! {
         /// Then a flip, unless the render was dropped after an overflow. The work is done once the flip has
         /// been handed to the display, which takes one flip at a time.
         flip: bool,
+        /// The render leaves two engines free, for the commands after an `Overlap`.
+        overlap: bool,
     }
 
     /// The progress of the flips that `Background` started. A `Status` is sent whenever this changes.
@@ -114,6 +130,17 @@ record! {
         /// The colour buffer that is stored or shown has two `R5G6B5` pixels in a word. It cannot be combined with
         /// `packed` or `store_depth`. From revision 2, unless the board reports `NO_RGB565_DISPLAY`.
         rgb565: bool,
+    }
+
+    /// The `ArenaStart` register, with its extended bits. They apply from the next `Begin`. The board keeps the head and
+    /// the tail of each tile's bin on the chip, in the *bin table*.
+    pub struct ArenaStart {
+        /// The arena's first address.
+        address: U<23>,
+        /// The frame uses only half of the bin table, so it may be at most `HALF_TABLE_HEIGHT` pixels high.
+        half: bool,
+        /// With `half`: it uses the upper half.
+        upper: bool,
     }
 
     /// The `Assembly` register, with its extended bit.

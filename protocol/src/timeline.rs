@@ -22,9 +22,9 @@ pub const COUNTERS: usize = FIRST_MEMORY_USER + MemoryUser::ALL.len();
 codes! {
     /// What the core does in a clock. Those from `Sampling` on are parts of `Render`; the first that applies is counted.
     pub enum Phase {
-        /// The task `Transform`.
+        /// The task `Transform`, unless it overlaps a render.
         Transform,
-        /// The task `Assemble`.
+        /// The task `Assemble`, likewise.
         Assemble,
         /// The sampler takes a sample.
         Sampling,

@@ -16,7 +16,7 @@ record! {
         setup: bool,
     }
 
-    /// The task that is running, if it is one of these.
+    /// The tasks that are running.
     pub struct RunningTask {
         transform: bool,
         assemble: bool,
@@ -53,10 +53,11 @@ impl Logic for Timeline {
         self.stalls_1.d.next = self.stalls.val();
 
         self.phase.next = Phase::Draining;
-        if self.running_1.q.val().transform {
-            self.phase.next = Phase::Transform;
-        } else if self.running_1.q.val().assemble {
+        if !self.running_1.q.val().render {
             self.phase.next = Phase::Assemble;
+            if self.running_1.q.val().transform {
+                self.phase.next = Phase::Transform;
+            }
         } else if self.sampler_1.q.val().busy {
             self.phase.next = Phase::Sampling;
         } else if self.sampler_1.q.val().blocked {

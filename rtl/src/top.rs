@@ -116,6 +116,9 @@ impl Logic for Core {
         self.geometry.run.next = self.scheduler.start.val();
         self.geometry.to_run.next = self.scheduler.current.val();
         self.scheduler.ended.next = self.geometry.done.val();
+        self.geometry.start_render.next = self.scheduler.start_render.val();
+        self.scheduler.render_ended.next = self.geometry.render_done.val();
+        self.geometry.may_overlap.next = self.front_end.may_overlap.val();
         self.scheduler.overflow.next = self.geometry.overflow.val();
         self.flip.next = self.scheduler.flip.val();
         self.scheduler.flipped.next = self.flipped.val();

@@ -29,8 +29,9 @@ const ENGINES_GATE: &str = r"
         engines$written <= {engines$written[0], engines$constant[0]};
         if (!engines$enabled) engines$dropped <= engines$dropped + 1;
     end
+    wire engines$working = run || start_render || geometry_task$running || render_task$running;
     always @(negedge clock)
-        engines$enabled <= engines$constant[0] || engines$written != 0 || ((run || running$q) && engines$dropped == 0);
+        engines$enabled <= engines$constant[0] || engines$written != 0 || (engines$working && engines$dropped == 0);
     wire engines$gated_clock = clock && engines$enabled;
 ";
 

@@ -22,6 +22,8 @@ const MOST_INDICES: usize = (1 << 24) - 1;
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub source: Blob,
+    /// They are TL vertices.
+    pub transformed: bool,
     /// The range of vertices that are used: indices into `list` if there is one, or else into `source`.
     pub used: Range<usize>,
     pub list: Option<Blob>,
@@ -101,9 +103,9 @@ impl PreparedDraw {
             record_words: context.record_words().into(),
             first_index: used.start.into(),
         };
-        let constants = constants::of_draw(&context)?;
+        let (constants, transformed) = (constants::of_draw(&context)?, context.transform.transformed);
         Ok(Self {
-            batch: Batch { source: source.blob.clone(), used, list: None, assembly, constants },
+            batch: Batch { source: source.blob.clone(), transformed, used, list: None, assembly, constants },
             indices: indices.map(Blob::of_halves),
             primitive,
             primitives: 0..count,

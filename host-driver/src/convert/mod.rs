@@ -12,6 +12,7 @@ mod draw;
 mod fixed;
 mod gather;
 mod magnitude;
+mod merge;
 mod oversize;
 mod padding;
 mod pixel_state;
@@ -29,6 +30,7 @@ mod transform;
 mod vertices;
 
 pub use draw::{Batch, PreparedDraw};
+pub use merge::merged;
 pub use pixel_state::PixelState;
 pub use processing::Processing;
 pub use resource::{TextureResource, VertexResource};

@@ -12,10 +12,10 @@ use hal6_protocol::state::{GlobalWord, StageWord};
 use super::context::{Context, Shape};
 use super::fixed::{code, signed_field};
 use super::texture::{BoardTexture, levels};
-use crate::blob::Blob;
+use crate::blob::{Blob, History, Reader};
 
 /// A state block without its textures' addresses, which are known only once the textures are on the board.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct PixelState {
     words: Vec<u32>,
     /// Each stage that has a texture, and that texture.
@@ -52,7 +52,7 @@ impl PixelState {
         for (stage, texture) in self.textures() {
             words[stage_word(stage, StageWord::Place)] += address_of(texture)?;
         }
-        Ok(Blob::new(words))
+        Ok(Blob::read_by(Reader::Renderer { decode_tag: 0 }, words, History::default()))
     }
 
     /// One of the words that start the block.

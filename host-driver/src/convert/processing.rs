@@ -64,8 +64,14 @@ impl Processing {
             record_words: Self::RECORD_WORDS.into(),
             ..Assembly::default()
         };
-        let batch =
-            Batch { source: source.blob.clone(), used: 0..source.vertices.len(), list: None, assembly, constants };
+        let batch = Batch {
+            source: source.blob.clone(),
+            transformed: false,
+            used: 0..source.vertices.len(),
+            list: None,
+            assembly,
+            constants,
+        };
         Ok(Self { batch, scale: transform.to_clip.scale })
     }
 

@@ -9,7 +9,7 @@ use hal6_api::{Format, MagFilter, MinFilter, MipFilter, Stage, Texture};
 use hal6_protocol::memory::PALETTE_WORDS;
 use hal6_protocol::state;
 
-use crate::blob::{Blob, History};
+use crate::blob::{Blob, History, Reader};
 use crate::heap::Block;
 
 /// Where the parts of a texture lie among its words.
@@ -72,6 +72,13 @@ pub struct BoardTexture {
     pub block: Option<Arc<Block>>,
 }
 
+impl PartialEq for BoardTexture {
+    /// Whether the two have the same address on the board.
+    fn eq(&self, other: &Self) -> bool {
+        self.blob == other.blob && self.block.as_ref().map(Arc::as_ptr) == other.block.as_ref().map(Arc::as_ptr)
+    }
+}
+
 /// The same texture, with sides that are powers of two.
 fn padded(texture: &Texture) -> Texture {
     if texture.is_power_of_two() {
@@ -124,7 +131,8 @@ impl BoardTexture {
     pub fn new(texture: &Texture, block: Option<Arc<Block>>, history: History) -> Self {
         let texture = padded(texture);
         let words = if block.is_some() { Vec::new() } else { words(&texture) };
-        Self { blob: Blob::with_decode_tag(words, decode_tag(&texture), history), texture, block }
+        let reader = Reader::Renderer { decode_tag: decode_tag(&texture) };
+        Self { blob: Blob::read_by(reader, words, history), texture, block }
     }
 
     /// The words before the first level.

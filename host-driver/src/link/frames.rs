@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use hal6_api::Result;
 use hal6_protocol::command::Opcode;
-use hal6_protocol::extended::{CopyMode, CopySize, Extended, Frames, NO_RGB565_DISPLAY, RGB565_REVISION, Work};
+use hal6_protocol::extended::{
+    CopyMode, CopySize, Extended, Frames, NO_RGB565_DISPLAY, OVERLAP_REVISION, RGB565_REVISION, Work,
+};
 use hal6_protocol::layout::Packed;
 
-use super::Link;
 use super::encode::header;
+use super::{Command, Link};
 use crate::Transport;
 
 /// The words of a block of 32-bit texels.
@@ -66,16 +68,40 @@ impl<T: Transport> Link<T> {
         self.revision() >= RGB565_REVISION && self.session.revision & NO_RGB565_DISPLAY == 0
     }
 
-    /// Starts work in the background.
-    pub(crate) fn start(&mut self, work: Work) -> Result<()> {
-        self.push(&[Extended::Background.header(work.word())])?;
+    /// Whether the board can bin a frame while it renders the last.
+    pub(crate) fn can_overlap(&self) -> bool {
+        self.revision() >= OVERLAP_REVISION
+    }
+
+    /// Whether no command has been queued that waits for the work in the background.
+    pub(crate) fn is_in_background(&self) -> bool {
+        self.in_background
+    }
+
+    /// The commands that wait for any work in the background, write some registers, and start new work.
+    pub(super) fn start_commands(&mut self, registers: Vec<Command>, work: Work) -> Vec<u32> {
+        let fence = std::mem::take(&mut self.overlapping).then(|| Extended::Background.header(0));
+        fence.into_iter().chain(registers.concat()).chain([Extended::Background.header(work.word())]).collect()
+    }
+
+    /// Writes the registers that describe some work, and starts it in the background.
+    pub(crate) fn start(&mut self, registers: Vec<Command>, work: Work) -> Result<()> {
+        let commands = self.start_commands(registers, work);
+        self.push(&commands)?;
         self.in_background = work != Work::default();
         self.flush()
     }
 
-    /// Makes later writes to memory wait for the work in the background, as all other commands do.
+    /// Lets the commands up to the next fence or start run beside a render that was started with `overlap`.
+    pub(crate) fn overlap(&mut self) -> Result<()> {
+        self.overlapping = true;
+        self.push(&[Extended::Overlap.header(0)])
+    }
+
+    /// Makes later commands, and writes to memory, wait for the work in the background.
     pub(crate) fn fence(&mut self) -> Result<()> {
-        if self.in_background { self.push(&[Extended::Background.header(0)]) } else { Ok(()) }
+        let overlapping = std::mem::take(&mut self.overlapping);
+        if self.in_background || overlapping { self.push(&[Extended::Background.header(0)]) } else { Ok(()) }
     }
 
     /// Runs the commands of a table of segments.

@@ -8,12 +8,12 @@ mod orders;
 mod session;
 mod watchdog;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use hal6_api::{Error, Result};
 use hal6_protocol::command::{Counter, MAX_COUNT, Opcode, Register, Task, Unit};
-use hal6_protocol::extended::{Extended, Work};
-use hal6_protocol::layout::Packed;
+use hal6_protocol::extended::Work;
 use hal6_protocol::packet::BoardInfo;
 use hal6_protocol::timeline;
 
@@ -82,6 +82,8 @@ pub struct Link<T> {
     queue_may_block: bool,
     /// No command that waits has been queued since work was started in the background.
     in_background: bool,
+    /// An `Overlap` has been queued, and no fence since.
+    overlapping: bool,
     orders: Orders,
 }
 
@@ -102,7 +104,14 @@ impl<T: Transport> Link<T> {
     /// Greets the board, checks its version, and waits for what an earlier host left it to do.
     pub fn connect(transport: T) -> Result<Self> {
         let (session, orders) = (Session::open(transport)?, Orders::default());
-        Ok(Self { session, queue: Vec::new(), queue_may_block: false, in_background: false, orders })
+        Ok(Self {
+            session,
+            queue: Vec::new(),
+            queue_may_block: false,
+            in_background: false,
+            overlapping: false,
+            orders,
+        })
     }
 
     /// What the board says of itself.
@@ -193,15 +202,22 @@ impl<T: Transport> Link<T> {
         self.read_first_counters(self.counter_count(), None).map(Counters)
     }
 
-    /// Finds out whether the arena has overflowed. The board goes on to start `work` without waiting for the host.
-    pub(crate) fn read_overflow_and_start(&mut self, work: Work) -> Result<bool> {
-        Ok(self.read_first_counters(Counter::Overflow as usize + 1, Some(work))?[Counter::Overflow as usize] != 0)
+    /// Finds out whether the arena has overflowed. The board goes on as for [`Link::start`], without waiting for the host.
+    pub(crate) fn read_overflow_and_start(&mut self, registers: Vec<Command>, work: Work) -> Result<bool> {
+        let start = self.start_commands(registers, work);
+        Ok(self.read_first_counters(Counter::Overflow as usize + 1, Some(start))?[Counter::Overflow as usize] != 0)
     }
 
-    fn read_first_counters(&mut self, count: usize, work: Option<Work>) -> Result<Vec<u32>> {
+    /// The same, and reads every counter.
+    pub(crate) fn read_counters_and_start(&mut self, registers: Vec<Command>, work: Work) -> Result<Counters> {
+        let start = self.start_commands(registers, work);
+        self.read_first_counters(self.counter_count(), Some(start)).map(Counters)
+    }
+
+    fn read_first_counters(&mut self, count: usize, start: Option<Vec<u32>>) -> Result<Vec<u32>> {
         let mut values = Vec::new();
         let read = Read { command: vec![header(Opcode::ReadCounters, 0, count)], offset: 0, count };
-        self.read(vec![read], work, |_, words| values = words.to_vec())?;
+        self.read(vec![read], start, |_, words| values = words.to_vec())?;
         Ok(values)
     }
 
@@ -229,7 +245,7 @@ impl<T: Transport> Link<T> {
         commands.into_iter().try_for_each(|command| self.push(&command))
     }
 
-    /// Queues a command that waits for any work in the background.
+    /// Queues a command that waits for any work in the background, unless it follows an `Overlap`.
     fn push(&mut self, command: &[u32]) -> Result<()> {
         self.append(command)?;
         (self.queue_may_block, self.in_background) = (true, false);
@@ -245,11 +261,12 @@ impl<T: Transport> Link<T> {
     }
 
     /// Asks for all the reads at once, then again for those whose replies were lost. Nothing runs in between but
-    /// `work`, which follows the first asking. So without that, a read that is repeated finds the same words.
+    /// `start`, which follows the first asking, starts work in the background, and is not waited for. So without that,
+    /// a read that is repeated finds the same words.
     fn read(
         &mut self,
         mut reads: Vec<Read>,
-        mut work: Option<Work>,
+        mut start: Option<Vec<u32>>,
         mut take: impl FnMut(usize, &[u32]),
     ) -> Result<()> {
         self.flush()?;
@@ -266,18 +283,22 @@ impl<T: Transport> Link<T> {
                 position += 4 * read.command.len() as u64;
                 missing.insert(position, read);
             }
+            let answered = Cell::new(false);
             let mut answer = |position, words: &[u32]| {
                 if let Some(read) = missing.get(&position).filter(|read| read.count == words.len()) {
                     take(read.offset, words);
                     missing.remove(&position);
+                    answered.set(missing.is_empty());
                 }
             };
-            self.in_background = work.is_some();
-            let start = work.take().map(|work| vec![Extended::Background.header(work.word())]);
-            for packet in packets.into_iter().chain(start) {
+            self.in_background = start.is_some();
+            for packet in packets.into_iter().chain(start.take()) {
                 self.session.send(packet, true, &mut answer)?;
             }
-            self.session.drain(&mut answer)?;
+            match self.in_background {
+                true => self.session.wait_for_answer(position, &answered, &mut answer)?,
+                false => self.session.drain(&mut answer)?,
+            }
 
             reads = missing.into_values().collect();
             self.session.traffic.retries += u64::from(!reads.is_empty());

@@ -1,6 +1,7 @@
 //! Gets packets of commands to the board exactly once, by the rules of [`hal6_protocol::packet`].
 //! Positions here are the protocol's, but never wrap.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::Duration;
@@ -193,6 +194,14 @@ impl<T: Transport> Session<T> {
     pub fn drain(&mut self, replies: Replies) -> Result<()> {
         self.traffic.round_trips += u64::from(self.done < self.sent);
         self.unless_failed(|session| session.wait_until_done(session.sent, replies))
+    }
+
+    /// Waits until the board holds all that was sent, and the read before a position is `answered` or done. The commands
+    /// after that read may still be waiting to run.
+    pub fn wait_for_answer(&mut self, position: u64, answered: &Cell<bool>, replies: Replies) -> Result<()> {
+        self.traffic.round_trips += 1;
+        let is_over = |session: &Self| session.received == session.sent && (answered.get() || session.done >= position);
+        self.unless_failed(|session| session.wait_until(is_over, replies))
     }
 
     /// Waits until the commands before a position are done.

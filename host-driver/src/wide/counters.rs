@@ -37,11 +37,17 @@ impl CounterTotals {
     /// Reads the counters, once all earlier commands have run.
     pub fn update(&mut self, link: &mut Link<impl Transport>) -> Result<Counters> {
         let counters = link.read_counters()?;
-        (self.is_behind, self.read_at) = (false, link.transport().now());
+        self.is_behind = false;
+        self.add(link, &counters);
+        Ok(counters)
+    }
+
+    /// Takes a reading that has just come. The board may still be at work.
+    pub fn add(&mut self, link: &Link<impl Transport>, counters: &Counters) {
+        self.read_at = link.transport().now();
         for ((sum, last), &now) in self.sums.iter_mut().zip(counters.all()) {
             *sum += u64::from(now.wrapping_sub(std::mem::replace(last, now)));
         }
-        Ok(counters)
     }
 
     pub fn statistics(&self, link: &Link<impl Transport>) -> Statistics {

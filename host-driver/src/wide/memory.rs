@@ -1,7 +1,7 @@
 //! Uploads blobs to the board's memory, and evicts others to make room.
 //!
 //! While a frame is drawn in the background, uploads to free memory go ahead. A write to memory that the frame may be
-//! reading is deferred until the next fence.
+//! reading is deferred until the next fence. One that only geometry reads is sent before the next frame is binned.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,15 +11,27 @@ use hal6_api::{Error, Result};
 use super::residents::Transfer;
 use super::{Board, BoardError};
 use crate::Transport;
-use crate::blob::Blob;
+use crate::blob::{Blob, Reader};
 use crate::heap::Block;
 
 /// A [`Transfer::Patch`] that waits for a fence.
 pub struct Patch {
-    address: u32,
+    reader: Reader,
+    pub address: u32,
     words: Arc<[u32]>,
     copy: Option<u32>,
     runs: Vec<Range<usize>>,
+}
+
+impl Patch {
+    /// Moves its changes before an offset to a patch of their own, if it has any. That must be sent after this one.
+    pub fn take_before(&mut self, offset: usize) -> Option<Self> {
+        let runs = self.runs.iter().map(|run| run.start..run.end.min(offset)).filter(|run| !run.is_empty());
+        let before = Self { words: self.words.clone(), copy: None, runs: runs.collect(), ..*self };
+        self.runs.retain(|run| run.end > offset);
+        self.runs.iter_mut().for_each(|run| run.start = run.start.max(offset));
+        (!before.runs.is_empty()).then_some(before)
+    }
 }
 
 impl<T: Transport> Board<T> {
@@ -27,7 +39,19 @@ impl<T: Transport> Board<T> {
     pub(super) fn fence(&mut self) -> Result<()> {
         self.link.fence()?;
         self.heap.release_frees();
-        for Patch { address, words, copy, runs } in std::mem::take(&mut self.patches) {
+        let patches = std::mem::take(&mut self.patches);
+        self.send_patches(patches)
+    }
+
+    /// Lets later commands run beside the render in the background, and sends the patches that it cannot be reading.
+    pub(super) fn overlap(&mut self) -> Result<()> {
+        self.link.overlap()?;
+        let patches = self.patches.extract_if(.., |patch| patch.reader == Reader::Geometry).collect();
+        self.send_patches(patches)
+    }
+
+    pub(super) fn send_patches(&mut self, patches: Vec<Patch>) -> Result<()> {
+        for Patch { address, words, copy, runs, .. } in patches {
             copy.map_or(Ok(()), |source| self.link.copy_words(source, address, words.len()))?;
             for run in runs {
                 self.link.write_memory(address + run.start as u32, &words[run])?;
@@ -93,7 +117,7 @@ impl<T: Transport> Board<T> {
     }
 
     /// Puts a blob in the board's memory if it is not there, and returns its address. It is valid for any command after
-    /// the next fence.
+    /// the next fence; or if only geometry reads it, after the next [`Board::overlap`].
     pub(super) fn make_resident(&mut self, blob: &Blob) -> Result<u32, BoardError> {
         let can_copy = self.link.is_extended();
         let (address, transfer) =
@@ -102,7 +126,7 @@ impl<T: Transport> Board<T> {
             Transfer::None => {}
             Transfer::Upload => self.link.write_memory(address, blob.words())?,
             Transfer::Patch { copy, runs } => {
-                self.patches.push(Patch { address, words: blob.words().clone(), copy, runs });
+                self.patches.push(Patch { reader: blob.reader(), address, words: blob.words().clone(), copy, runs });
             }
         }
         Ok(address)

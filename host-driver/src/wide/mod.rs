@@ -1,11 +1,11 @@
 //! The driver of the wide profile, whose board has memory of its own. The driver tracks what that memory holds, so that
 //! it never sends what is there already.
 //!
-//! The *arena* is the memory in which the board stores a pass's transformed vertices and bins.
-//!
 //! A bitstream that lacks the extended commands still draws. It is sent each frame's commands whole, and each frame is
 //! finished before the next begins.
 
+mod arena;
+mod call;
 mod copy;
 mod counters;
 mod list;
@@ -16,26 +16,24 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use hal6_api::{Error, Presentation};
-use hal6_protocol::command::{Counter, Frame, Register, StateBlock, Task};
+use hal6_protocol::command::{Register, StateBlock, Task};
 use hal6_protocol::extended::{DisplayFrame, Work};
 use hal6_protocol::layout::Packed;
-use hal6_protocol::memory::TILE_SIZE;
 
+use self::arena::{Arena, Arenas, check_overflow};
+use self::call::Table;
 pub use self::counters::CounterTotals;
 use self::list::{BatchAddresses, DrawAddresses, List, ShadowRegisters, Writer};
 use self::memory::Patch;
 use self::residents::Residents;
 use crate::Transport;
-use crate::blob::{Blob, History};
-use crate::convert::{Batch, BoardTexture, PreparedDraw};
+use crate::blob::History;
+use crate::convert::{self, Batch, BoardTexture, PreparedDraw};
 use crate::heap::{Block, Heap};
 use crate::link::Link;
 
 /// The passes of a frame whose commands are remembered for the next. After that many, a new frame counts as begun.
 const REMEMBERED_PASSES: usize = 16;
-
-/// The fraction of the free memory that the arena takes if frames overlap. The rest is for the next frame's uploads.
-const ARENA_FRACTION: f64 = 0.75;
 
 /// An error that tells running out of memory, which can be retried after evicting, from any other failure.
 pub enum BoardError {
@@ -77,28 +75,18 @@ pub struct Board<T> {
     pub counters: CounterTotals,
     pub presentation: Presentation,
     heap: Heap,
+    arenas: Arenas,
     residents: Residents,
     patches: Vec<Patch>,
     /// The registers that describe a pass. Those of a draw are set by its command list.
     registers: ShadowRegisters,
     /// For each pass of a frame, the last versions of its camera's commands and of its table.
     lists: Box<[[History; 2]; REMEMBERED_PASSES]>,
+    /// The same for the vertices of its merged draws.
+    merged: Box<[Vec<History>; REMEMBERED_PASSES]>,
     passes: usize,
     /// The colour buffers of the last flips. The newest may still wait for the vertical sync.
     screens: VecDeque<Arc<Block>>,
-}
-
-/// The most words of the arena that the draws can need, wherever their vertices fall.
-fn arena_bound(draws: &[PreparedDraw], frame: Frame) -> u64 {
-    // Clipping makes no more records and shapes of a primitive than this. A bin entry takes under 5 words.
-    const PIECES: u64 = 16;
-    let tiles =
-        [frame.last_x, frame.last_y].map(|last| last.value() / u64::from(TILE_SIZE) + 1).iter().product::<u64>();
-    let of_draw = |draw: &PreparedDraw| {
-        let record = draw.batch.assembly.record_words.value();
-        draw.batch.used.len() as u64 * record + draw.primitives.len() as u64 * PIECES * (record + 5 * tiles)
-    };
-    draws.iter().map(of_draw).sum::<u64>() + 64 * (tiles + 4)
 }
 
 /// The words of the draws' textures and vertices.
@@ -118,10 +106,12 @@ impl<T: Transport> Board<T> {
             counters,
             presentation: Presentation::default(),
             heap,
+            arenas: Arenas::default(),
             residents: Residents::default(),
             patches: Vec::new(),
             registers: ShadowRegisters::default(),
             lists: Default::default(),
+            merged: Default::default(),
             passes: 0,
             screens: VecDeque::new(),
         })
@@ -147,27 +137,6 @@ impl<T: Transport> Board<T> {
         self.link.push_all(self.registers.set_registers(values))
     }
 
-    /// Empties the bins, and gives the arena this fraction of the free memory.
-    fn begin(&mut self, fraction: f64) -> Result<Block, BoardError> {
-        self.fence()?;
-        let arena = self.heap.allocate_most(fraction).ok_or(BoardError::OutOfMemory)?;
-        // The address after the last word of memory would not fit its register.
-        self.set_registers(&[
-            (Register::ArenaStart, arena.address),
-            (Register::ArenaEnd, arena.address + arena.words - 64),
-        ])?;
-        self.link.run(Task::Begin)?;
-        Ok(arena)
-    }
-
-    /// Waits for the board, and finds out whether the arena was large enough.
-    fn check_arena(&mut self) -> Result<(), BoardError> {
-        match self.counters.update(&mut self.link)?.get(Counter::Overflow) {
-            0 => Ok(()),
-            _ => Err(BoardError::OutOfMemory),
-        }
-    }
-
     fn upload_batch(&mut self, batch: &Batch) -> Result<BatchAddresses, BoardError> {
         let list = batch.list.as_ref().map(|list| self.make_resident(list)).transpose()?;
         Ok(BatchAddresses { source: self.make_resident(&batch.source)?, list })
@@ -181,22 +150,6 @@ impl<T: Transport> Board<T> {
         let state = StateBlock { address: self.make_resident(&state)?.into(), words: state.words().len().into() };
         let indices = draw.indices.as_ref().map(|indices| self.make_resident(indices)).transpose()?;
         Ok(DrawAddresses { batch: self.upload_batch(&draw.batch)?, indices, state })
-    }
-
-    /// Puts a list in memory. Gives its table's address and length.
-    fn upload_list(&mut self, list: List) -> Result<(u32, usize), BoardError> {
-        let [camera, earlier_tables] = self.lists[self.passes].clone();
-        let camera = Blob::after(list.camera, camera);
-        let camera_address = self.make_resident(&camera)?;
-        let mut table = Vec::new();
-        for entry in list.entries {
-            table.extend(entry.camera.into_iter().flat_map(|words| list::segments(camera_address, words)));
-            let words = 0..entry.fixed.len();
-            table.extend(list::segments(self.make_resident(&Blob::new(entry.fixed))?, words));
-        }
-        let table = Blob::after(table, earlier_tables);
-        self.lists[self.passes] = [camera.history(), table.history()];
-        Ok((self.make_resident(&table)?, table.words().len()))
     }
 
     /// The `Frame` register, with the options of a flip.
@@ -219,6 +172,7 @@ impl<T: Transport> Board<T> {
     /// Bins the draws and renders the tiles. If frames overlap, it waits for the board only if the arena might run out,
     /// and then only until the draws are binned.
     pub fn render(&mut self, draws: &[PreparedDraw], pass: &Pass) -> Result<(), BoardError> {
+        let draws = &*convert::merged(draws, &mut self.merged[self.passes]);
         // Finding this out by trying would take as long as sending nearly all of them.
         let buffers = pass.color.words + pass.depth.map_or(0, |depth| depth.words);
         if resource_words(draws) + buffers as usize > self.link.info().memory_words.index() {
@@ -226,39 +180,24 @@ impl<T: Transport> Board<T> {
         }
         let addresses = draws.iter().map(|draw| self.upload_draw(draw)).collect::<Result<Vec<_>, _>>()?;
         let stored = self.link.is_extended() && !draws.is_empty();
-        let table = stored.then(|| self.upload_list(List::new(draws, &addresses))).transpose()?;
+        let mut table = stored.then(|| self.upload_list(List::new(draws, &addresses))).transpose()?;
 
-        let arena = self.begin(if self.overlaps() { ARENA_FRACTION } else { 1.0 })?;
-        if let Some((address, segments)) = table {
-            self.link.call(address, segments)?;
+        let arena = self.begin_pass(pass.layout.frame).inspect_err(|_| {
+            self.patches.extend(table.as_mut().and_then(Table::abandon));
+        })?;
+        if let Some(table) = table {
+            self.call(table)?;
         } else {
             let mut writer = Writer::default();
             self.link.push_all(draws.iter().zip(&addresses).flat_map(|(draw, at)| writer.draw(draw, at, |_| true)))?;
         }
-        let mut registers = vec![
-            (Register::Frame, self.display(pass.layout)),
-            (Register::ColorSource, pass.sources[0]),
-            (Register::DepthSource, pass.sources[1]),
-            (Register::ColorBuffer, pass.color.address),
-            (Register::DepthBuffer, pass.depth.map_or(0, |depth| depth.address)),
-        ];
-        registers.extend(pass.show.then_some((Register::Screen, pass.color.address)));
-        self.set_registers(&registers)?;
-
-        let work = Work { render: true, flip: pass.show };
-        self.heap.hold_frees();
-        self.counters.is_behind = true;
-        if !self.link.is_extended() {
-            self.link.run(Task::Render)?;
-            self.check_arena()?;
-            pass.show.then(|| self.link.run(Task::Flip)).transpose()?;
-        } else if !self.overlaps() || self.counters.is_due(&self.link) {
-            self.link.start(work)?;
-            self.check_arena()?;
-        } else if arena_bound(draws, pass.layout.frame) <= u64::from(arena.words) {
-            self.link.start(work)?;
-        } else if self.link.read_overflow_and_start(work)? {
-            return Err(BoardError::OutOfMemory);
+        match self.start_render(draws, pass, &arena) {
+            Err(BoardError::OutOfMemory) if arena.allows_overlap() => {
+                self.arenas.suspend_overlap();
+                drop(arena);
+                return self.render(draws, pass);
+            }
+            other => other?,
         }
         if pass.show {
             self.shown(pass.color)?;
@@ -270,13 +209,53 @@ impl<T: Transport> Board<T> {
         Ok(())
     }
 
+    /// Renders the draws that have been binned in an arena, unless that has overflowed.
+    fn start_render(&mut self, draws: &[PreparedDraw], pass: &Pass, arena: &Arena) -> Result<(), BoardError> {
+        if !self.patches.is_empty() {
+            self.fence()?;
+        }
+        let mut registers = vec![
+            (Register::Frame, self.display(pass.layout)),
+            (Register::ColorSource, pass.sources[0]),
+            (Register::DepthSource, pass.sources[1]),
+            (Register::ColorBuffer, pass.color.address),
+            (Register::DepthBuffer, pass.depth.map_or(0, |depth| depth.address)),
+        ];
+        registers.extend(pass.show.then_some((Register::Screen, pass.color.address)));
+        let registers = self.registers.set_registers(&registers);
+
+        // This render waits for the last, so what that one held is free for any later command.
+        let work = Work { render: true, flip: pass.show, overlap: arena.allows_overlap() };
+        self.heap.release_frees();
+        self.heap.hold_frees();
+        self.counters.is_behind = true;
+        if !self.link.is_extended() {
+            self.link.push_all(registers)?;
+            self.link.run(Task::Render)?;
+            self.check_arena()?;
+            pass.show.then(|| self.link.run(Task::Flip)).transpose()?;
+        } else if !self.overlaps() {
+            self.link.start(registers, work)?;
+            self.check_arena()?;
+        } else if self.counters.is_due(&self.link) {
+            let counters = self.link.read_counters_and_start(registers, work)?;
+            self.counters.add(&self.link, &counters);
+            check_overflow(&counters)?;
+        } else if arena.cannot_overflow(draws, pass.layout.frame) {
+            self.link.start(registers, work)?;
+        } else if self.link.read_overflow_and_start(registers, work)? {
+            return Err(BoardError::OutOfMemory);
+        }
+        Ok(())
+    }
+
     /// Shows a colour buffer that has been drawn already.
     pub fn show(&mut self, color: &Arc<Block>, layout: DisplayFrame) -> Result<(), Error> {
         self.fence()?;
         self.set_registers(&[(Register::Frame, self.display(layout)), (Register::Screen, color.address)])?;
         self.heap.hold_frees();
         match self.link.is_extended() {
-            true => self.link.start(Work { render: false, flip: true })?,
+            true => self.link.start(Vec::new(), Work { flip: true, ..Work::default() })?,
             false => self.link.run(Task::Flip)?,
         }
         self.shown(color)
@@ -294,9 +273,9 @@ impl<T: Transport> Board<T> {
     /// Transforms a batch, and reads its records back.
     pub fn process(&mut self, batch: &Batch) -> Result<Vec<u32>, BoardError> {
         let addresses = self.upload_batch(batch)?;
-        let arena = self.begin(1.0)?;
+        let arena = self.begin_alone(1.0)?;
         self.link.push_all(Writer::default().transform(batch, addresses, |_| true))?;
         self.check_arena()?;
-        Ok(self.link.read_memory(arena.address, batch.used.len() * batch.assembly.record_words.index())?)
+        Ok(self.link.read_memory(arena.address(), batch.used.len() * batch.assembly.record_words.index())?)
     }
 }

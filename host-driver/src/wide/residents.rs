@@ -2,16 +2,17 @@
 //! resource costs the words that differ from an old one.
 
 use std::collections::HashMap;
+use std::mem::discriminant;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::blob::{Blob, WeakBlob};
+use crate::blob::{Blob, Reader, WeakBlob};
 use crate::heap::{Block, Heap};
 
 /// The words of a `WriteMemory` before its data.
 const WRITE_OVERHEAD: usize = 2;
 
-/// A patch has to wait for the last frame to be drawn, and an upload does not. So a blob is uploaded if its patch
+/// A patch may have to wait for the last frame to be drawn, and an upload does not. So a blob is uploaded if its patch
 /// would be longer than this, and nearly as long as the blob.
 const LONGEST_NEEDLESS_PATCH: usize = 1024;
 
@@ -30,7 +31,7 @@ pub enum Transfer {
 #[derive(Debug)]
 struct Resident {
     words: Arc<[u32]>,
-    decode_tag: u64,
+    reader: Reader,
     block: Block,
     /// The blobs with these words that have been made resident.
     holders: Vec<WeakBlob>,
@@ -85,7 +86,7 @@ impl Residents {
     pub fn make_resident(&mut self, blob: &Blob, heap: &Heap, can_copy: bool) -> Option<(u32, Transfer)> {
         let is_blob = |resident: &Resident| {
             resident.holders.iter().any(|holder| holder.holds(blob))
-                || (resident.decode_tag, &resident.words) == (blob.decode_tag(), blob.words())
+                || (resident.reader, &resident.words) == (blob.reader(), blob.words())
         };
         let mut key = blob.digest();
         while self.by_digest.get(&key).is_some_and(|resident| !is_blob(resident)) {
@@ -98,10 +99,8 @@ impl Residents {
         holders.retain(|holder| holder.is_wanted() && !holder.holds(blob));
         holders.push(blob.note_resident());
         let (address, words) = (block.address, blob.words().clone());
-        self.by_digest.insert(
-            key,
-            Resident { words, decode_tag: blob.decode_tag(), block, holders, pass: self.pass, frame: self.frame },
-        );
+        self.by_digest
+            .insert(key, Resident { words, reader: blob.reader(), block, holders, pass: self.pass, frame: self.frame });
         Some((address, transfer))
     }
 
@@ -109,7 +108,8 @@ impl Residents {
     fn admit(&mut self, blob: &Blob, heap: &Heap, can_copy: bool) -> Option<(Block, Transfer)> {
         let words = blob.words();
         let candidates = blob.earlier().digests().filter_map(|key| {
-            let old = self.by_digest.get(&key)?;
+            let old =
+                self.by_digest.get(&key).filter(|old| discriminant(&old.reader) == discriminant(&blob.reader()))?;
             let spare = !old.is_held() && old.pass != self.pass && old.block.words as usize >= words.len();
             let runs =
                 (spare || (can_copy && old.words.len() == words.len())).then(|| differences(&old.words, words))?;

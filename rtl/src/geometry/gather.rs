@@ -128,7 +128,7 @@ impl Logic for Tags {
 #[derive(LogicBlock, Default)]
 pub struct Gather {
     pub clock: Signal<In, Clock>,
-    /// A pulse while it is empty: memory may have changed.
+    /// A pulse: memory may have changed. Words that are in flight are unaffected, since only the tags are cleared.
     pub forget: Signal<In, bool>,
     /// The descriptors of jobs.
     pub i: Rx<Descriptor>,

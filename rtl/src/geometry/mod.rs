@@ -1,18 +1,21 @@
 //! Geometry: transform, lighting, clipping, culling, binning and set-up.
 //!
 //! ```text
-//! assembler ─┐                    ┌─ binner ─ records and bins, in memory
-//!            ├─ gather ─ engines ─┤
-//! sequencer ─┘                    └─ planes, to the renderer
+//! assembler ─┐                            ┌─ binner ─ records and bins, in memory
+//!            ├─ issue ─ gather ─ engines ─┤
+//! sequencer ─┘                            └─ planes, to the renderer
 //! ```
 //!
 //! The same engines do all the arithmetic. `Transform` and `Assemble` take the upper path, once for
-//! each draw; `Render` takes the lower path, once for the frame.
+//! each draw; `Render` takes the lower path, once for the frame. Both paths can be in use at once, for different
+//! frames: the engines are then split between them.
 
 mod assembler;
 mod binner;
+mod completion;
 mod engine;
 mod gather;
+mod issue;
 mod sequencer;
 #[cfg(test)]
 mod tests;
@@ -26,11 +29,15 @@ use crate::broadcast::{ConstantWrite, RegisterWrite};
 use crate::timeline::RunningTask;
 use assembler::Assembler;
 use binner::Binner;
+use completion::Completion;
 use engine::{Engines, JobWord};
-use gather::Gather;
+use gather::{Descriptor, Gather};
+use issue::Issue;
 use sequencer::Sequencer;
 
-/// Carries out `Begin`, `Transform` and `Assemble`, and the first half of `Render`.
+const ENGINES: usize = 5;
+
+/// Carries out the geometry tasks, `Begin`, `Transform` and `Assemble`, and the first half of `Render`.
 #[derive(LogicBlock, Default)]
 pub struct Geometry {
     pub clock: Signal<In, Clock>,
@@ -38,12 +45,17 @@ pub struct Geometry {
     pub register: Signal<In, RegisterWrite>,
     /// Writes to the constants.
     pub constant: Signal<In, ConstantWrite>,
-    /// A pulse: start the task.
+    /// A pulse: start a geometry task.
     pub run: Signal<In, bool>,
     /// The task, steady until `done`.
     pub to_run: Signal<In, Task>,
     /// A pulse: it has ended.
     pub done: Signal<Out, bool>,
+    /// The same two pulses for `Render`.
+    pub start_render: Signal<In, bool>,
+    pub render_done: Signal<Out, bool>,
+    /// A geometry task may yet start during that render.
+    pub may_overlap: Signal<In, bool>,
     /// The arena has run out.
     pub overflow: Signal<Out, bool>,
     /// A pulse: the renderer is to start a frame.
@@ -62,7 +74,7 @@ pub struct Geometry {
     pub arena_memory: WriteClient,
     /// What the assembler, gather, the engines and the binner are doing.
     pub activity: [Signal<Out, Activity>; 4],
-    /// The task that is running.
+    /// The tasks that are running.
     pub running_task: Signal<Out, RunningTask>,
     /// A pulse for each vertex.
     pub vertex: Signal<Out, bool>,
@@ -73,40 +85,36 @@ pub struct Geometry {
 
     assembler: Assembler,
     sequencer: Sequencer,
+    issue: Issue,
     gather: Gather,
-    engines: Box<Engines<5>>,
+    engines: Box<Engines<ENGINES>>,
     binner: Binner,
     planes: Skid<PortWord>,
+    geometry_task: Completion,
+    render_task: Completion,
 
     registered: DFF<RegisterWrite>,
     transforming: DFF<bool>,
     assembling: DFF<bool>,
-    rendering: DFF<bool>,
     starts_frame: DFF<bool>,
     starts_draw: DFF<bool>,
     starts_render: DFF<bool>,
     records: DFF<Address>,
     port: Signal<Local, Port>,
-    job_began: DFF<bool>,
     job_ended: DFF<bool>,
     transformed: DFF<Transformed>,
-    jobs: DFF<U<9>>,
-    /// No job is left to make or to finish.
+    /// The geometry task has no job left to make or to finish.
     drained: DFF<bool>,
-    quiet: DFF<bool>,
-    /// The clocks for which all has been quiet. Units are a few clocks late in saying otherwise.
-    quiet_for: DFF<U<5>>,
-    running: DFF<bool>,
-    finished: DFF<bool>,
+    /// Nor has the render.
+    render_drained: DFF<bool>,
 }
 
 impl Logic for Geometry {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, registered, transforming, assembling, rendering, records);
-        dff_setup!(self, clock, starts_frame, starts_draw, starts_render);
-        dff_setup!(self, clock, job_began, job_ended, transformed, jobs, drained, quiet, quiet_for, running, finished);
-        clock!(self, clock, assembler, sequencer, gather, engines, binner, planes);
+        dff_setup!(self, clock, registered, transforming, assembling, records, starts_frame, starts_draw);
+        dff_setup!(self, clock, starts_render, job_ended, transformed, drained, render_drained);
+        clock!(self, clock, assembler, sequencer, issue, gather, engines, binner, planes, geometry_task, render_task);
         self.registered.d.next = self.register.val();
         self.assembler.register.next = self.registered.q.val();
         self.sequencer.register.next = self.registered.q.val();
@@ -120,9 +128,8 @@ impl Logic for Geometry {
         // Starting. After an overflow the records cannot be trusted, so only `Begin` does anything.
         self.transforming.d.next = self.to_run.val() == Task::Transform;
         self.assembling.d.next = self.to_run.val() == Task::Assemble;
-        self.rendering.d.next = self.to_run.val() == Task::Render;
         self.starts_frame.d.next = self.run.val() && (self.to_run.val() == Task::Begin);
-        self.starts_render.d.next = self.run.val() && self.rendering.d.val() && !self.binner.overflow.val();
+        self.starts_render.d.next = self.start_render.val() && !self.binner.overflow.val();
         self.starts_draw.d.next =
             self.run.val() && (self.transforming.d.val() || self.assembling.d.val()) && !self.binner.overflow.val();
         if self.starts_draw.q.val() && self.transforming.q.val() {
@@ -133,55 +140,63 @@ impl Logic for Geometry {
         self.assembler.transforming.next = self.transforming.q.val();
         self.assembler.records.next = self.records.q.val();
         self.sequencer.start.next = self.starts_render.q.val();
+        self.binner.begin_render.next = self.starts_render.q.val();
         self.render.next = self.starts_render.q.val();
         self.gather.forget.next = self.starts_draw.q.val() || self.starts_render.q.val();
 
         // The jobs, from their sources through the engines.
         self.binner.look_at.next = self.sequencer.look_at.val();
+        self.sequencer.granted.next = self.binner.granted.val();
         self.sequencer.bin.next = self.binner.bin.val();
-        self.gather.i.valid.next = self.assembler.o.valid.val() || self.sequencer.o.valid.val();
-        self.gather.i.data.next = self.assembler.o.data.val();
-        if self.rendering.q.val() {
-            self.gather.i.data.next = self.sequencer.o.data.val();
-        }
-        self.assembler.o.ready.next = self.gather.i.ready.val();
-        self.sequencer.o.ready.next = self.gather.i.ready.val();
+        Tx::<Descriptor>::join(&mut self.assembler.o, &mut self.issue.geometry);
+        Tx::<Descriptor>::join(&mut self.sequencer.o, &mut self.issue.setup);
+        Tx::<Descriptor>::join(&mut self.issue.o, &mut self.gather.i);
         Tx::<JobWord>::join(&mut self.gather.o, &mut self.engines.i);
+        self.issue.geometry_running.next = self.geometry_task.running.val();
+        self.issue.rendering.next = self.render_task.running.val();
+        self.issue.render_starts.next = self.starts_render.q.val();
+        self.issue.may_overlap.next = self.may_overlap.val();
+        self.engines.split.next = self.issue.split.val();
+
+        // Their results.
         self.binner.i.data.next = self.engines.o.data.val();
-        self.binner.i.valid.next = self.engines.o.valid.val() && !self.rendering.q.val();
+        self.binner.i.valid.next = self.engines.o.valid.val() && !self.render_task.running.val();
+        if self.engines.split_o.valid.val() {
+            self.binner.i.data.next = self.engines.split_o.data.val();
+            self.binner.i.valid.next = true;
+        }
+        self.engines.split_o.ready.next = self.binner.i.ready.val();
         self.planes.i.data.next = self.engines.o.data.val();
-        self.planes.i.valid.next = self.engines.o.valid.val() && self.rendering.q.val();
-        self.engines.o.ready.next = self.binner.i.ready.val() && self.planes.i.ready.val();
+        self.planes.i.valid.next = self.engines.o.valid.val() && self.render_task.running.val();
+        self.engines.o.ready.next =
+            self.planes.i.ready.val() && (self.render_task.running.val() || self.binner.i.ready.val());
         Tx::<PortWord>::link(&mut self.o, &mut self.planes.o);
 
-        self.port.next = self.engines.o.data.val().port;
-        self.job_began.d.next = self.gather.i.valid.val() && self.gather.i.ready.val() && self.gather.i.data.val().ends;
-        self.job_ended.d.next =
-            self.engines.o.valid.val() && self.engines.o.ready.val() && (self.port.val() == Port::End);
-        self.transformed.d.next = unsigned_cast(self.engines.o.data.val().value);
-        self.jobs.d.next =
-            (self.jobs.q.val() + bits::<1>(self.job_began.q.val()) - bits::<1>(self.job_ended.q.val())).into();
+        self.port.next = self.binner.i.data.val().port;
+        self.job_ended.d.next = self.binner.i.valid.val() && self.binner.i.ready.val() && self.port.val() == Port::End;
+        self.transformed.d.next = unsigned_cast(self.binner.i.data.val().value);
+        self.issue.geometry_ended.next = self.job_ended.q.val();
+        self.issue.setup_ended.next = self.engines.collected.val() && self.render_task.running.val();
         self.vertex.next = self.job_ended.q.val() && self.transforming.q.val();
         self.assembler.vertex_done.next = self.vertex.val();
         self.assembler.vertex.next = self.transformed.q.val();
 
         // Ending.
-        self.drained.d.next = self.assembler.idle.val() && self.sequencer.idle.val() && !self.jobs.q.val().any();
+        self.drained.d.next = self.assembler.idle.val() && !self.issue.geometry_in_flight.val();
         self.binner.flush.next = self.drained.q.val();
-        self.quiet.d.next =
-            self.drained.q.val() && self.binner.idle.val() && self.rendered.val() && !self.o.valid.val();
-        self.quiet_for.d.next = 0.into();
-        if self.running.q.val() && self.quiet.q.val() {
-            self.quiet_for.d.next = (self.quiet_for.q.val() + 1).into();
-        }
-        self.finished.d.next = self.running.q.val() && self.quiet_for.q.val().get_bit(4);
-        self.running.d.next = self.run.val() || (self.running.q.val() && !self.quiet_for.q.val().get_bit(4));
-        self.done.next = self.finished.q.val();
+        self.geometry_task.start.next = self.run.val();
+        self.geometry_task.idle.next = self.drained.q.val() && self.binner.idle.val();
+        self.done.next = self.geometry_task.done.val();
+        self.render_drained.d.next =
+            self.sequencer.idle.val() && !self.issue.setup_in_flight.val() && !self.planes.i.valid.val();
+        self.render_task.start.next = self.start_render.val();
+        self.render_task.idle.next = self.render_drained.q.val() && self.rendered.val() && !self.o.valid.val();
+        self.render_done.next = self.render_task.done.val();
 
         self.overflow.next = self.binner.overflow.val();
-        self.running_task.next.transform = self.running.q.val() && self.transforming.q.val();
-        self.running_task.next.assemble = self.running.q.val() && self.assembling.q.val();
-        self.running_task.next.render = self.running.q.val() && self.rendering.q.val();
+        self.running_task.next.transform = self.geometry_task.running.val() && self.transforming.q.val();
+        self.running_task.next.assemble = self.geometry_task.running.val() && self.assembling.q.val();
+        self.running_task.next.render = self.render_task.running.val();
         self.assembled.next = self.assembler.assembled.val();
         self.vertex_missed.next = self.gather.missed.val();
         self.activity[0].next = self.assembler.activity.val();

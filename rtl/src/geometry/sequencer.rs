@@ -43,6 +43,7 @@ struct Reader {
     start: Signal<In, bool>,
     frame: Signal<In, Frame>,
     look_at: Signal<Out, Tile>,
+    granted: Signal<In, bool>,
     bin: Signal<In, Bin>,
     memory: ReadClient,
     o: Tx<Item>,
@@ -86,7 +87,11 @@ impl Logic for Reader {
                     self.step.d.next = Step::Ask;
                 }
             }
-            Step::Ask => self.step.d.next = Step::Wait,
+            Step::Ask => {
+                if self.granted.val() {
+                    self.step.d.next = Step::Wait;
+                }
+            }
             Step::Wait => self.step.d.next = Step::Read,
             Step::Read => {
                 self.rest.d.next = self.bin.val();
@@ -165,6 +170,8 @@ pub struct Sequencer {
     pub start: Signal<In, bool>,
     /// The tile whose bin is wanted.
     pub look_at: Signal<Out, Tile>,
+    /// The binner looks it up in this clock.
+    pub granted: Signal<In, bool>,
     /// That bin, two clocks later.
     pub bin: Signal<In, Bin>,
     /// Reads chunks.
@@ -208,6 +215,7 @@ impl Logic for Sequencer {
         }
         self.reader.start.next = self.start.val();
         self.reader.frame.next = self.frame.q.val();
+        self.reader.granted.next = self.granted.val();
         self.reader.bin.next = self.bin.val();
         self.look_at.next = self.reader.look_at.val();
         self.idle.next = self.reader.idle.val() && !self.count.q.val().any() && !self.o.valid.val();

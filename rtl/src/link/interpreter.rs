@@ -65,6 +65,7 @@ pub struct Interpreter {
     pub done: Signal<In, bool>,
     pub background: Signal<Out, Work>,
     pub in_background: Signal<In, bool>,
+    pub may_overlap: Signal<Out, bool>,
     pub reads: ReadClient,
     pub writes: WriteClient,
     pub list_reads: ReadClient,
@@ -89,6 +90,14 @@ pub struct Interpreter {
     /// The copier has the port that it shares with the DMA.
     copier_reads: DFF<bool>,
     work: DFF<Work>,
+    /// That work was started with `overlap`, and no command has waited for it.
+    allows_overlap: DFF<bool>,
+    /// An `Overlap` has come since.
+    overlapping: DFF<bool>,
+    /// The command ends an overlap.
+    fences: Signal<Local, bool>,
+    /// It waits if there is work in the background.
+    waits: Signal<Local, bool>,
     /// The high bits of the constants that a `WriteColumn` has yet to write.
     high: DFF<U<16>>,
     /// The position after the last word taken, and after the last command.
@@ -121,6 +130,7 @@ impl Logic for Interpreter {
     fn update(&mut self) {
         dff_setup!(self, clock, step, header, taken, ended, register_write, constant_write, starting);
         dff_setup!(self, clock, extension, extended, calling, copier_reads, work, high);
+        dff_setup!(self, clock, allows_overlap, overlapping);
         clock!(self, clock, dma, words_read, reply, list, copier);
         ReadClient::link(&mut self.list_reads, &mut self.list.memory);
         WriteClient::link(&mut self.copy_writes, &mut self.copier.writes);
@@ -139,6 +149,7 @@ impl Logic for Interpreter {
         self.command.next = self.extension.q.val().command;
         self.column.next = unsigned_cast(self.extension.q.val().operand);
         self.background.next = self.work.q.val();
+        self.may_overlap.next = self.allows_overlap.q.val();
         self.copying.next = self.copier_reads.q.val();
 
         self.word.next = self.i.data.val();
@@ -178,6 +189,20 @@ impl Logic for Interpreter {
         self.work.d.next.render = false;
         self.work.d.next.flip = false;
 
+        if self.extended.q.val() {
+            self.fences.next = self.command.val() == Extended::Background;
+            self.waits.next = self.command.val() != Extended::Overlap;
+        } else {
+            self.fences.next = self.opcode.val() == Opcode::Run
+                && self.to_run.val() != Task::Begin
+                && self.to_run.val() != Task::Transform
+                && self.to_run.val() != Task::Assemble;
+            self.waits.next = self.opcode.val() != Opcode::WriteMemory && self.opcode.val() != Opcode::Nop;
+        }
+        if self.overlapping.q.val() {
+            self.waits.next = self.fences.val();
+        }
+
         self.dma.start.next = false;
         self.dma.address.next = self.word.val().get_bits::<23>(0);
         self.dma.count.next = self.header.q.val().count;
@@ -215,16 +240,22 @@ impl Logic for Interpreter {
             Step::Decode => {
                 self.step.d.next = Step::Fetch;
                 self.high.d.next = self.column.val().high;
-                if self.in_background.val()
-                    && (self.extended.q.val()
-                        || (self.opcode.val() != Opcode::WriteMemory && self.opcode.val() != Opcode::Nop))
-                {
+                if self.fences.val() {
+                    self.allows_overlap.d.next = false;
+                    self.overlapping.d.next = false;
+                }
+                if self.in_background.val() && self.waits.val() {
+                    self.allows_overlap.d.next = false;
                     self.step.d.next = Step::Decode;
                 } else if self.extended.q.val() {
                     self.header.d.next.first = self.column.val().column.to_bits().into();
                     self.header.d.next.count = 4.into();
                     match self.command.val() {
-                        Extended::Background => self.work.d.next = unsigned_cast(self.extension.q.val().operand),
+                        Extended::Background => {
+                            self.work.d.next = unsigned_cast(self.extension.q.val().operand);
+                            self.allows_overlap.d.next = self.work.d.val().overlap;
+                        }
+                        Extended::Overlap => self.overlapping.d.next = self.allows_overlap.q.val(),
                         Extended::Call => self.step.d.next = Step::Call,
                         Extended::WriteColumn => self.step.d.next = Step::LoadColumn,
                         Extended::Copy => {

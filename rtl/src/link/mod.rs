@@ -63,6 +63,8 @@ pub struct FrontEnd {
     pub background: Signal<Out, Work>,
     /// From the clock after that, until the work is done.
     pub in_background: Signal<In, bool>,
+    /// `Begin`, `Transform` and `Assemble` may be started before that work is done.
+    pub may_overlap: Signal<Out, bool>,
     /// That work is drawing, so this clock counts.
     pub rendering: Signal<In, bool>,
     /// How far its flips have come.
@@ -163,6 +165,7 @@ impl Logic for FrontEnd {
         self.interpreter.done.next = self.done.val();
         self.background.next = self.interpreter.background.val();
         self.interpreter.in_background.next = self.in_background.val();
+        self.may_overlap.next = self.interpreter.may_overlap.val();
         self.backlog.d.next = (self.buffer.received.val() - self.interpreter.position.val()).into();
         self.has_room.d.next = self.backlog.q.val() < self.backlog_limit.code.val();
         self.rx_room.next = self.has_room.q.val();

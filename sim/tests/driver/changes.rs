@@ -19,18 +19,20 @@ fn pair(target: Target) -> Pair {
     pair
 }
 
-fn check_random(tap: Tap, seeds: std::ops::Range<u64>) {
+/// Gives the number of passes that were binned during the render before.
+fn check_random(tap: Tap, seeds: std::ops::Range<u64>) -> usize {
     let mut gpu = Gpu::connect(tap).unwrap();
     for seed in seeds {
         let scene = random::frames(seed);
         let comparison = Expectation::new(&scene).unwrap().judge(Frame::render(&scene, &mut gpu).unwrap()).unwrap();
         assert!(comparison.passed(), "seed {seed}: {comparison}");
     }
+    gpu.transport().overlaps
 }
 
 #[test]
 fn random_frames_pass() {
-    check_random(Tap::extended(MEMORY_WORDS), 0..8);
+    assert!(check_random(Tap::extended(MEMORY_WORDS), 0..8) > 0);
 }
 
 #[test]
@@ -158,5 +160,27 @@ fn rectangles_of_the_target_are_written_and_read_back() {
             assert_eq!(pair.gpu.read_color_rect(rect).unwrap(), pair.model.read_color_rect(rect).unwrap(), "{rect}");
         }
         pair.check_depth();
+    }
+}
+
+#[test]
+fn a_long_list_of_draws_follows_the_camera_in_every_section() {
+    let mut pair = pair(Target::new(32, 32));
+    // A point for each draw, in the middle of a pixel.
+    let points = Vec::from_iter((0..110).map(|n| {
+        let at = Vec3::new((n % 11) as f32 / 8.0 - 1.0, (n / 11) as f32 / 8.0 - 0.5, 0.5);
+        Vertices::from_typed(&[LitVertex::new(at, Color(n))]).unwrap()
+    }));
+    for (frame, moved) in [0..110, 0..110, 30..40, 105..110, 0..110].into_iter().enumerate() {
+        pair.both(|device| {
+            device.clear(Clear::all(Color(0)))?;
+            for (n, point) in points.iter().enumerate() {
+                let pixels = if moved.contains(&n) { frame } else { 1 };
+                device.set_transform(Transform::World, Mat4::from_translation(Vec3::X * pixels as f32 / 16.0))?;
+                device.draw_primitive(Primitive::PointList, point)?;
+            }
+            device.present()
+        });
+        pair.check_color();
     }
 }

@@ -5,12 +5,12 @@ use std::time::Duration;
 use hal6_api::glam::{Vec2, Vec3};
 use hal6_api::{
     Color, Device, Format, Light, MagFilter, Material, MinFilter, MipFilter, ModelVertex, Primitive, RenderState,
-    Result, StageState, Target, Texture, TextureOp, Vertices,
+    Result, Shade, StageState, Target, Texture, TextureOp, Vertices,
 };
 use hal6_driver::{Gpu, Statistics, Transport};
 use hal6_sim::{Backend, Simulator};
 
-use crate::pair::{corners, strip};
+use crate::pair::{Pair, corners, strip};
 use crate::tap::board;
 
 /// The clocks a pixel by which a measurement wavers, as the SDRAM's refresh falls here or there.
@@ -110,4 +110,30 @@ fn ten_times_the_pixels_or_triangles_take_at_most_eleven_times_the_clocks_beside
     }
     assert!(few[0].core_cycles > alone[0].core_cycles, "scan-out took none of the memory's time");
     assert!(few.iter().chain(&many).all(|frame| frame.underruns == 0));
+}
+
+#[test]
+fn small_draws_of_tl_vertices_with_one_state_cost_little_and_keep_their_order() {
+    let mut pair = Pair::new(board(&Backend::Verilator));
+    pair.both(|device| device.set_target(Target::new(40, 24)));
+    pair.gpu.reset_statistics().unwrap();
+    pair.both(|device| {
+        device.set_render_state(RenderState::ShadeMode(Shade::Flat))?;
+        for n in 0..300 {
+            // Each covers part of the last. Flat shading shows which corner of a triangle came first.
+            let mut quad = corners([n * 3 % 37, n / 15], [4, 3], 0.5, Color::WHITE);
+            (0..).zip(&mut quad).for_each(|(corner, vertex)| vertex.diffuse = Color(n << 8 | corner << 6));
+            let unused_first = Vertices::from_typed(&[&quad[..1], &quad].concat())?;
+            match n % 4 {
+                0 => strip(device, &quad),
+                1 => device.draw_indexed_primitive(Primitive::TriangleFan, &unused_first, &[1, 2, 4, 3]),
+                2 => device.draw_indexed_primitive(Primitive::TriangleList, &unused_first, &[3, 2, 4]),
+                _ => device.draw_primitive(Primitive::TriangleList, &Vertices::from_typed(&quad)?),
+            }?;
+        }
+        Ok(())
+    });
+    pair.check_color();
+    let clocks = pair.gpu.statistics().core_cycles / 300;
+    assert!(clocks < 400, "{clocks} clocks a draw");
 }

@@ -7,7 +7,7 @@ use hal6_api::Result;
 use hal6_driver::Transport;
 use hal6_protocol::command::{Frame, Header, Opcode, Register, Task};
 use hal6_protocol::extended::{
-    DisplayFrame, EXTENDED_OPCODE, Extended, ExtendedHeader, NO_RGB565_DISPLAY, REVISION, Work,
+    ArenaStart, DisplayFrame, EXTENDED_OPCODE, Extended, ExtendedHeader, NO_RGB565_DISPLAY, REVISION, Work,
 };
 use hal6_protocol::layout::Packed;
 use hal6_protocol::packet::{BoardInfo, Decoder, Kind, from_words};
@@ -38,6 +38,13 @@ pub struct Tap {
     reads_counters: bool,
     /// What only the work in the background still needs.
     in_use: Vec<Range<u32>>,
+    /// That work allows an `Overlap`, and one has come.
+    may_overlap: bool,
+    overlapping: bool,
+    /// The half of the bin table that the last render has, if it has only half.
+    rendered_half: Option<bool>,
+    /// The passes that were binned while the one before was rendered.
+    pub overlaps: usize,
     /// The passes over the tiles, with those that overflowed.
     pub renders: usize,
     /// The draws that started past their first primitive.
@@ -62,6 +69,10 @@ impl Tap {
             shown_before: Vec::new(),
             reads_counters: false,
             in_use,
+            may_overlap: false,
+            overlapping: false,
+            rendered_half: None,
+            overlaps: 0,
             renders,
             later_halves,
             words_written,
@@ -91,22 +102,34 @@ impl Tap {
         first..first + display.row_words() * (display.frame.last_y.word() + 1)
     }
 
+    fn arena(&self) -> (Range<u32>, Option<bool>) {
+        let start = ArenaStart::unpack(self.registers[Register::ArenaStart as usize].into());
+        (start.address.word()..self.registers[Register::ArenaEnd as usize], start.half.then_some(start.upper))
+    }
+
     /// Follows an extended command, and gives the number of words after its header.
     fn extended_command(&mut self, header: ExtendedHeader) -> usize {
         assert!(self.revision > 0, "an old bitstream was sent {header:?}");
         match header.command {
             Extended::Background => {
                 let work = Work::unpack(header.operand.pack());
+                self.in_use.clear();
+                (self.may_overlap, self.overlapping) = (work.overlap, false);
                 if work.render {
                     self.run(Task::Render);
                     self.shown_before = self.shown.clone();
-                    let arena = [Register::ArenaStart, Register::ArenaEnd].map(|end| self.registers[end as usize]);
-                    self.in_use = vec![arena[0]..arena[1], self.buffer(Register::ColorBuffer)];
+                    self.in_use = vec![self.arena().0, self.buffer(Register::ColorBuffer)];
+                    self.rendered_half = self.arena().1;
                 }
                 if work.flip {
                     self.shown.push(self.buffer(Register::Screen));
                     self.in_use.extend((self.shown.len() > 2).then(|| self.shown.remove(0)));
                 }
+                0
+            }
+            Extended::Overlap => {
+                self.overlapping = self.may_overlap;
+                self.overlaps += usize::from(self.overlapping);
                 0
             }
             Extended::Call => 1,
@@ -119,7 +142,11 @@ impl Tap {
         let get = |register: Register| self.registers[register as usize];
         let frame = Frame::unpack(get(Register::Frame).into());
         match task {
-            Task::Begin => self.check_write("the arena", get(Register::ArenaStart)..get(Register::ArenaEnd)),
+            Task::Begin => {
+                let (arena, half) = self.arena();
+                self.check_write("the arena", arena);
+                assert!(!self.overlapping || half.zip(self.rendered_half).is_some_and(|(this, last)| this != last));
+            }
             Task::Assemble => self.later_halves += usize::from(get(Register::FirstPrimitive) > 0),
             Task::Render => {
                 self.check_write("the colour buffer", self.buffer(Register::ColorBuffer));
@@ -138,12 +165,15 @@ impl Tap {
             let Header { opcode, first, count } = Header::unpack((*word).into());
             let (first, count) = (first.index(), count.index());
             let extension = ExtendedHeader::unpack((*word).into());
-            if opcode != Opcode::WriteMemory {
+            let starts_overlap = extension.opcode == EXTENDED_OPCODE && extension.command == Extended::Overlap;
+            if opcode != Opcode::WriteMemory && !starts_overlap && !self.overlapping {
                 self.in_use.clear();
+                self.may_overlap = false;
             }
             let length = match opcode {
                 _ if extension.opcode == EXTENDED_OPCODE => self.extended_command(extension),
                 Opcode::WriteRegisters => {
+                    assert!(!self.overlapping || first >= Register::ArenaStart as usize, "the render needs {first}");
                     self.registers[first..][..count].copy_from_slice(&rest[..count]);
                     count
                 }
@@ -162,6 +192,7 @@ impl Tap {
                 Opcode::WriteConstants => count,
                 Opcode::ReadMemory | Opcode::ReadCounters => {
                     self.reads_counters = opcode == Opcode::ReadCounters;
+                    assert!(self.reads_counters || !self.overlapping, "a read did not wait for the render");
                     usize::from(!self.reads_counters)
                 }
                 // The driver sends one only as it waits for the last flip.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hal6_api::{Device, Target};
+use hal6_api::{Device, Presentation, Target};
 use hal6_driver::{Gpu, Link, Transport};
 use hal6_protocol::command::Task;
 use hal6_sim::{Backend, Board, Simulator};
@@ -96,6 +96,9 @@ fn stopping_the_clocks_of_idle_units_changes_no_byte_and_no_clock() {
             gpu.set_target(Target::new(1, 1)).unwrap();
             gpu.read_depth().unwrap();
         }
+        gpu.set_presentation(Presentation::default().with_vsync(false).with_overlap(true)).unwrap();
+        (0..2).for_each(|seed| random::frames(seed).play(&mut gpu).unwrap());
+        gpu.read_color().unwrap();
         drop(gpu);
         transcript.received
     });

@@ -6,6 +6,7 @@ pub mod writer;
 
 use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Assembly, Register, StateBlock};
+use hal6_protocol::extended::ArenaStart;
 use hal6_protocol::port::{Bounds, BoxEnd, Port, PortWord, Reference};
 use hal6_protocol::state::Corner;
 
@@ -49,9 +50,13 @@ pub struct Binner {
     pub overflow: Signal<Out, bool>,
     /// The address of the next record.
     pub next_record: Signal<Out, Address>,
-    /// While it is idle: the tile whose bin to give.
+    /// A pulse: the frame that has been binned is now rendered, and the next may begin in the other half of the table.
+    pub begin_render: Signal<In, bool>,
+    /// A tile of the frame that is rendered.
     pub look_at: Signal<In, Tile>,
-    /// That bin, two clocks later.
+    /// The bin table's read port is free in this clock.
+    pub granted: Signal<Out, bool>,
+    /// If so, that tile's bin, two clocks later.
     pub bin: Signal<Out, Bin>,
     /// Writes records and bins.
     pub memory: WriteClient,
@@ -61,7 +66,10 @@ pub struct Binner {
     named: Signal<Local, Register>,
     block: Signal<Local, StateBlock>,
     assembly: Signal<Local, Assembly>,
-    arena_start: DFF<Address>,
+    arena_start: DFF<ArenaStart>,
+    /// The frame that is binned, and the one that is rendered, have the upper half of the bin table.
+    binning_upper: DFF<bool>,
+    rendering_upper: DFF<bool>,
     arena_end: DFF<Address>,
     /// The first free word, and the last chunk that was given out.
     low: DFF<Address>,
@@ -91,7 +99,9 @@ pub struct Binner {
     row: DFF<U<5>>,
     last_column: DFF<bool>,
     last_row: DFF<bool>,
+    /// The bin table.
     ends: Ram<Bin, 10>,
+    tile: Signal<Local, Tile>,
     found: DFF<Bin>,
     chosen: DFF<Bin>,
     word: DFF<U<2>>,
@@ -119,6 +129,7 @@ impl Logic for Binner {
             box_max
         );
         dff_setup!(self, clock, entry, column, row, last_column, last_row, found, chosen, word, write, doing);
+        dff_setup!(self, clock, binning_upper, rendering_upper);
         clock!(self, clock, words, ends, writer);
         Rx::<PortWord>::link(&mut self.i, &mut self.words.i);
         WriteClient::link(&mut self.memory, &mut self.writer.memory);
@@ -149,8 +160,17 @@ impl Logic for Binner {
         self.room.d.next = (self.high.q.val() - self.low.q.val().get_bits::<18>(5) - 2).into();
         self.full.d.next = self.full.q.val() || self.room.q.val().get_bit(18);
 
-        self.ends.read_address.next = ((self.row.q.val() << 5) | self.column.q.val()).into();
-        self.ends.write_address.next = self.ends.read_address.val();
+        if self.begin_render.val() {
+            self.rendering_upper.d.next = self.binning_upper.q.val();
+        }
+        self.tile.next =
+            ((bits::<1>(self.binning_upper.q.val()) << 9) | (self.row.q.val() << 5) | self.column.q.val()).into();
+        self.granted.next = self.step.q.val() != Step::Ask;
+        self.ends.read_address.next = self.tile.val();
+        if self.granted.val() {
+            self.ends.read_address.next = ((bits::<1>(self.rendering_upper.q.val()) << 9) | self.look_at.val()).into();
+        }
+        self.ends.write_address.next = self.tile.val();
         self.ends.write_data.next = self.chosen.q.val();
         self.ends.write_enable.next = false;
         self.found.d.next = self.ends.read_data.val();
@@ -173,7 +193,6 @@ impl Logic for Binner {
 
         match self.step.q.val() {
             Step::Listen => {
-                self.ends.read_address.next = self.look_at.val();
                 self.column.d.next = self.left.val().tile;
                 self.row.d.next = self.top.val().tile;
                 self.write.d.next.address = self.low.q.val();
@@ -200,18 +219,19 @@ impl Logic for Binner {
                     self.column.d.next = 0.into();
                     self.row.d.next = 0.into();
                     self.chosen.d.next.filled = 0.into();
+                    self.binning_upper.d.next = self.arena_start.q.val().half && self.arena_start.q.val().upper;
                     self.step.d.next = Step::Clear;
                 }
             }
             Step::Clear => {
-                self.low.d.next = self.arena_start.q.val();
+                self.low.d.next = self.arena_start.q.val().address;
                 self.high.d.next = self.arena_end.q.val().get_bits::<18>(5);
                 self.full.d.next = false;
                 self.ends.write_enable.next = true;
                 self.column.d.next = (self.column.q.val() + 1).into();
                 if self.column.q.val().all() {
                     self.row.d.next = (self.row.q.val() + 1).into();
-                    if self.row.q.val().all() {
+                    if self.row.q.val().all() || (self.arena_start.q.val().half && self.row.q.val() == 15) {
                         self.step.d.next = Step::Listen;
                     }
                 }

@@ -28,9 +28,9 @@ use alu::{Alu, Modifiers};
 use operands::{Operands, Write};
 use outbox::{Outbox, OutboxWrite};
 
-pub use pool::Engines;
+pub use pool::{Engines, SPLIT_ENGINES};
 
-const THREADS: usize = 8;
+pub const THREADS: usize = 8;
 
 // The clocks of the table above.
 const DECODE: usize = RAM_LATENCY + 1;

@@ -158,6 +158,7 @@ impl Rig {
             assert!(clock < 20_000, "the sequencer stalled");
             bench.start.next = clock == 0;
             (self.binner.look_at.next, bench.bin.next) = (bench.look_at.val(), self.binner.bin.val());
+            (self.binner.begin_render.next, bench.granted.next) = (clock == 0, self.binner.granted.val());
             sink.drive(&mut bench.o);
             self.memory.drive_reader(&mut bench.memory);
             bench.settle();
