@@ -151,12 +151,17 @@ impl Bench<'_> {
         let rows = [
             row("", "hal6".into(), "RasterIX", "Voodoo 1"),
             row("Clock, MHz", filled.clock_mhz.to_string(), "100", "50"),
-            row("bench-fill: pixels a clock", format!("{fill_rate:.3}"), "1 at most", "1 at most"),
-            row("bench-fill: million pixels a second", format!("{:.1}", fill_rate * filled.clock_mhz), "100", "50"),
+            row("bench-fill: pixels a clock", format!("{fill_rate:.3}"), "0.936", "1 at most"),
+            row(
+                "bench-fill: million pixels a second",
+                format!("{:.1}", fill_rate * filled.clock_mhz),
+                "93.6",
+                "50 at most",
+            ),
             row(
                 "bench-geometry: clocks a triangle",
                 format!("{:.1}", ratio(lit.core_cycles, lit.triangles)),
-                "",
+                "60.6",
                 "60 or more",
             ),
             row("Transform and lighting", "on chip".into(), "on the host", "on the host"),
@@ -167,7 +172,7 @@ impl Bench<'_> {
                     "bench-room: frames a second"
                 },
                 format!("{:.1}", frame_rate(self.gpu, &room_frame)),
-                "",
+                "140.1",
                 "",
             ),
             row(
@@ -202,7 +207,8 @@ impl Bench<'_> {
         for [measure, hal6, rasterix, voodoo] in rows.into_iter().chain(on_links) {
             say(format!("{measure:40}{hal6:>12}{rasterix:>14}{voodoo:>14}").trim_end());
         }
-        say("The other GPUs' figures are their makers' own, and were not measured on these scenes.");
+        say("RasterIX was simulated on these scenes with a 16-bit target, ideal memory, no trilinear filter, and its");
+        say("geometry on the host and not counted. The Voodoo's figures are its maker's own.");
         Ok(())
     }
 }
