@@ -30,8 +30,8 @@ fn chapters() -> [Chapter; 10] {
     chapters! {
         "Packets" packet: Envelope Kind BoardInfo Profile Status;
         "Commands" command: Header Opcode Task Register Frame Assembly Topology StateBlock Counter Unit;
-        "Extended commands" extended: ExtendedHeader Extended Work Frames DisplayFrame GatheredAssembly Segment
-            Column CopyMode CopyFormat CopySize;
+        "Extended commands" extended: ExtendedHeader Extended Work Frames DisplayFrame ArenaStart GatheredAssembly
+            Segment Column CopyMode CopyFormat CopySize;
         "Memory" memory: Argb DepthStencil;
         "Vertices" vertex: Rhw RecordWord ProcessedWord;
         "Constants" constants: DrawConstant Switches LightConstant LightSwitches;
