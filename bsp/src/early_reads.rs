@@ -131,10 +131,8 @@ fn only_reads_that_come_too_early_are_found() {
 }
 
 #[test]
-fn the_boards_have_none_that_matters() {
+fn the_boards_have_none() {
     assert_eq!(signals(&sdram::Chip::new(100, 1)), [""; 0]);
     assert_eq!(hal6_rtl::elaborate(|| signals(&cu::Top::default())), [""; 0]);
-    // It is copied to the write address, and changed afterwards only while nothing is written.
-    let harmless = ["top$gpu$core$geometry$binner$ends$read_address"];
-    assert_eq!(hal6_rtl::elaborate(|| signals(&ulx3s::Top::default())), harmless);
+    assert_eq!(hal6_rtl::elaborate(|| signals(&ulx3s::Top::default())), [""; 0]);
 }

@@ -26,7 +26,7 @@ pub struct Rate {
 
 impl Rate {
     /// Plays a scene's frames, or if it has just one, that one with a moving camera. The first frame, which sends the
-    /// resources, is left out of the rate.
+    /// resources, is left out of the rate. So is the last if there are more, since no other frame's geometry slows it.
     pub fn measure(gpu: &mut Gpu, player: &mut Player, scene: &Scene) -> Result<Self> {
         start_screen(gpu, scene.target)?;
         if scene.frame_count() > 1 {
@@ -41,7 +41,8 @@ impl Rate {
         }
         gpu.finish()?;
         let statistics = gpu.statistics();
-        let (all, later) = (statistics.frames.len(), &statistics.frames[1..]);
+        let all = statistics.frames.len();
+        let later = &statistics.frames[1..(all - 1).max(2)];
         Ok(Self {
             link: if gpu.transport().kind() == LinkKind::Ft232h { "on the FT232H" } else { "on the UART" },
             seen: later.len() as f64 / later.iter().map(|frame| frame.seconds).sum::<f64>(),
