@@ -4,6 +4,9 @@ use hal6_protocol::command::Topology;
 
 use crate::prelude::*;
 
+/// A bit for each clip plane that a vertex is outside of.
+pub type Outcode = U<6>;
+
 record! {
     /// A vertex of a primitive.
     pub struct Corner {
@@ -12,31 +15,33 @@ record! {
         source: U<16>,
         /// It needs clipping.
         outside: bool,
+        /// Zero if it is not known.
+        outcode: Outcode,
     }
 }
 
-/// A primitive with fewer than three corners repeats its last. `T` is whatever describes a corner.
+/// A primitive with fewer than three corners repeats its last.
 #[derive(LogicBlock, Default)]
-pub struct Assembly<T: Synth = Corner> {
+pub struct Assembly {
     pub clock: Signal<In, Clock>,
     pub start: Signal<In, bool>,
     pub topology: Signal<In, Topology>,
-    pub corner: Signal<In, T>,
+    pub corner: Signal<In, Corner>,
     /// `corner` is taken.
     pub step: Signal<In, bool>,
     /// With it, these are a primitive. The one that gives flat shading its colours is first.
     pub complete: Signal<Out, bool>,
-    pub first: Signal<Out, T>,
-    pub second: Signal<Out, T>,
-    pub third: Signal<Out, T>,
-    older: DFF<T>,
-    old: DFF<T>,
+    pub first: Signal<Out, Corner>,
+    pub second: Signal<Out, Corner>,
+    pub third: Signal<Out, Corner>,
+    older: DFF<Corner>,
+    old: DFF<Corner>,
     /// How many of those two are in use.
     held: DFF<U<2>>,
     odd: DFF<bool>,
 }
 
-impl<T: Synth> Logic for Assembly<T> {
+impl Logic for Assembly {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, older, old, held, odd);

@@ -74,13 +74,15 @@ pub struct Frame {
     uniform: Clear,
 }
 
+/// Widens a channel of 4 to 8 bits to 8, by bit replication.
+pub fn widen(code: u8, bits: u32) -> u8 {
+    code << (8 - bits) | code >> (2 * bits - 8)
+}
+
 /// A colour as a target holds it.
 fn stored(color: Color, format: TargetFormat) -> u32 {
     let [r, g, b, _] = color.to_rgba();
-    let narrow = |channel: u8, bits: u32| {
-        let code = ((u32::from(channel) * ((1 << bits) - 1) + 127) / 255) as u8;
-        code << (8 - bits) | code >> (2 * bits - 8)
-    };
+    let narrow = |channel: u8, bits: u32| widen(((u32::from(channel) * ((1 << bits) - 1) + 127) / 255) as u8, bits);
     match format {
         TargetFormat::A8R8G8B8 => color.0,
         TargetFormat::X8R8G8B8 => Color::rgb(r, g, b).0,

@@ -3,7 +3,7 @@
 use hal6_api::{Color, Rect, Result, Target};
 use hal6_protocol::extended::DisplayFrame;
 
-use super::frame::Contents;
+use super::frame::{Contents, widen};
 use crate::Transport;
 use crate::compact::Arrived;
 use crate::link::Link;
@@ -37,10 +37,9 @@ pub fn packed(link: &mut Link<impl Transport>, address: u32, layout: DisplayFram
     }
 }
 
-/// Widens each channel by bit replication.
 fn widen_565(pixel: u16) -> u32 {
     let [r, g, b] = [pixel >> 11, pixel >> 5 & 63, pixel & 31].map(|code| code as u8);
-    Color::rgb(r << 3 | r >> 2, g << 2 | g >> 4, b << 3 | b >> 2).0
+    Color::rgb(widen(r, 5), widen(g, 6), widen(b, 5)).0
 }
 
 /// Reads a rectangle of a buffer whose rows are groups of so many words and pixels.

@@ -199,26 +199,25 @@ impl<T: Transport> Link<T> {
 
     /// Reads every counter, once all earlier commands have run.
     pub fn read_counters(&mut self) -> Result<Counters> {
-        self.read_first_counters(self.counter_count(), None).map(Counters)
+        self.read_first_counters(self.counter_count(), None)
     }
 
-    /// Finds out whether the arena has overflowed. The board goes on as for [`Link::start`], without waiting for the host.
-    pub(crate) fn read_overflow_and_start(&mut self, registers: Vec<Command>, work: Work) -> Result<bool> {
+    /// Reads the first so many counters. The board goes on as for [`Link::start`], without waiting for the host.
+    pub(crate) fn read_counters_and_start(
+        &mut self,
+        count: usize,
+        registers: Vec<Command>,
+        work: Work,
+    ) -> Result<Counters> {
         let start = self.start_commands(registers, work);
-        Ok(self.read_first_counters(Counter::Overflow as usize + 1, Some(start))?[Counter::Overflow as usize] != 0)
+        self.read_first_counters(count, Some(start))
     }
 
-    /// The same, and reads every counter.
-    pub(crate) fn read_counters_and_start(&mut self, registers: Vec<Command>, work: Work) -> Result<Counters> {
-        let start = self.start_commands(registers, work);
-        self.read_first_counters(self.counter_count(), Some(start)).map(Counters)
-    }
-
-    fn read_first_counters(&mut self, count: usize, start: Option<Vec<u32>>) -> Result<Vec<u32>> {
+    fn read_first_counters(&mut self, count: usize, start: Option<Vec<u32>>) -> Result<Counters> {
         let mut values = Vec::new();
         let read = Read { command: vec![header(Opcode::ReadCounters, 0, count)], offset: 0, count };
         self.read(vec![read], start, |_, words| values = words.to_vec())?;
-        Ok(values)
+        Ok(Counters(values))
     }
 
     /// Sends what is queued, without waiting for it to run.

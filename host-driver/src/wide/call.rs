@@ -31,16 +31,16 @@ impl Table {
 }
 
 impl<T: Transport> Board<T> {
-    pub(super) fn upload_list(&mut self, list: List) -> Result<Table, BoardError> {
+    pub(super) fn upload_list(&mut self, mut list: List) -> Result<Table, BoardError> {
         let [camera, earlier_tables] = self.lists[self.passes].clone();
         let camera = Blob::after(list.camera, camera);
         let camera_address = self.make_resident(&camera)?;
         let (mut table, mut ends) = (Vec::new(), Vec::new());
-        for section in list.entries.chunks(SECTION_DRAWS) {
-            for entry in section {
+        for section in list.entries.chunks_mut(SECTION_DRAWS) {
+            for entry in section.iter_mut() {
                 table.extend(entry.camera.iter().flat_map(|words| list::segments(camera_address, words.clone())));
-                let fixed = self.make_resident(&Blob::new(entry.fixed.clone()))?;
-                table.extend(list::segments(fixed, 0..entry.fixed.len()));
+                let fixed = Blob::new(std::mem::take(&mut entry.fixed));
+                table.extend(list::segments(self.make_resident(&fixed)?, 0..fixed.words().len()));
             }
             ends.extend(section.last().map(|entry| (table.len(), entry.camera[1].end)));
         }

@@ -16,7 +16,7 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use hal6_api::{Error, Presentation};
-use hal6_protocol::command::{Register, StateBlock, Task};
+use hal6_protocol::command::{Counter, Register, StateBlock, Task};
 use hal6_protocol::extended::{DisplayFrame, Work};
 use hal6_protocol::layout::Packed;
 
@@ -238,13 +238,13 @@ impl<T: Transport> Board<T> {
             self.link.start(registers, work)?;
             self.check_arena()?;
         } else if self.counters.is_due(&self.link) {
-            let counters = self.link.read_counters_and_start(registers, work)?;
+            let counters = self.link.read_counters_and_start(self.link.counter_count(), registers, work)?;
             self.counters.add(&self.link, &counters);
             check_overflow(&counters)?;
         } else if arena.cannot_overflow(draws, pass.layout.frame) {
             self.link.start(registers, work)?;
-        } else if self.link.read_overflow_and_start(registers, work)? {
-            return Err(BoardError::OutOfMemory);
+        } else {
+            check_overflow(&self.link.read_counters_and_start(Counter::Overflow as usize + 1, registers, work)?)?;
         }
         Ok(())
     }

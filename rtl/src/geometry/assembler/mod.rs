@@ -11,6 +11,7 @@
 mod indices;
 mod outside;
 
+use hal6_blocks::geometry::assembly::{Corner, Outcode};
 use hal6_blocks::math::Code;
 use hal6_blocks::prelude::*;
 use hal6_protocol::command::{Assembly, Register, Topology};
@@ -27,21 +28,7 @@ use outside::OutsideFlags;
 /// The clocks in which a descriptor's address is worked out from a vertex's index.
 const ADDRESS_LATENCY: usize = 2;
 
-/// A bit for each clip plane that a vertex is outside of.
-type Outcode = U<6>;
-
 record! {
-    /// A vertex of a primitive.
-    struct Corner {
-        /// The number of its record, and of its source vertex.
-        index: U<16>,
-        source: U<16>,
-        /// It needs clipping.
-        outside: bool,
-        /// Zero if the draw is too large for it to be remembered.
-        outcode: Outcode,
-    }
-
     /// A descriptor whose value is not known yet.
     struct Request {
         /// It is of the source vertex, not of the record.
@@ -104,7 +91,7 @@ pub struct Assembler {
     corners: Fifo<Corner, 4, { margin(1 + OutsideFlags::LATENCY) }>,
 
     topology: DFF<Topology>,
-    window: hal6_blocks::geometry::assembly::Assembly<Corner>,
+    window: hal6_blocks::geometry::assembly::Assembly,
     /// The primitives yet to pass over, less one; negative once there are none.
     to_skip: DFF<U<25>>,
     /// The primitive being given. Its corners move up after every two descriptors.
